@@ -1,0 +1,241 @@
+"""The Game protocol, what may be asked of a search, and what a search answers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol, Self
+
+from plywise.errors import InputError, LimitError
+from plywise.jit import Flag
+
+CHANCE = -1
+"""The value of `player` when dice, not a player, decide what comes next."""
+
+DEFAULT_SECONDS = 1.0
+MAX_DEPTH = 200
+MAX_THREADS = 256
+MAX_HASH_MB = 65536
+
+Json = dict[str, Any]
+MoveName = int | str | list[int]
+"""A move as JSON has it: its notation, or the bare integer in a game that names no moves."""
+
+
+class Game(Protocol):
+    """An immutable position. A `NamedTuple` of numbers and tuples of numbers gets compiled.
+
+    Values are always as player 0 sees them. Moves are signed 64-bit integers. History stays out of
+    a position. Weights and tables reach the rules through one field that holds a `jit.Struct`: the
+    context, which a search only reads and which is no part of the position's identity.
+
+    `plywise.search.hooks` lists the optional methods and class constants.
+    """
+
+    @property
+    def player(self) -> int:
+        """0, 1 or CHANCE."""
+
+    def moves(self) -> Iterable[int]:
+        """The legal moves of a player in an unfinished game."""
+
+    def play(self, move: int) -> Self:
+        """The position after a legal move or a chance event."""
+
+    def outcome(self) -> float | None:
+        """None until the end; then the score, from -1 to 1 unless the class sets `max_score`."""
+
+
+def whole_number(name: str, value: object, least: int, most: int) -> int:
+    """`value` if it is an integer in the range, else an error that names it."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise InputError(f"{name} must be a whole number, not {value!r}")
+    number: int = value.__index__()
+    if number < least:
+        raise InputError(f"{name} must be at least {least}, not {number}")
+    if number > most:
+        raise LimitError(f"{name} must be at most {most:,}, not {number:,}")
+    return number
+
+
+@dataclass(frozen=True)
+class Clock:
+    """The mover's clock, in seconds. The opponent's is for engines that ask."""
+
+    remaining: float
+    increment: float = 0.0
+    moves_to_go: int | None = None
+    opponent: float | None = None
+
+    def share(self) -> float:
+        """A fair part of the clock for one move, for searches with no time manager of their own."""
+        fair = self.remaining / (self.moves_to_go or 25) + 0.8 * self.increment
+        return max(0.001, min(fair, self.remaining / 2))
+
+
+@dataclass(frozen=True)
+class Limit:
+    """When to stop: at whichever comes first. Depth counts players' moves, not chance events."""
+
+    depth: int | None = None
+    time: float | None = None
+    nodes: int | None = None
+    clock: Clock | None = None
+    infinite: bool = False
+    """Search until the request's stop flag is set."""
+
+    def __post_init__(self) -> None:
+        if self.depth is not None:
+            whole_number("depth", self.depth, 1, MAX_DEPTH)
+        if self.nodes is not None:
+            whole_number("nodes", self.nodes, 1, 2**62)
+        if self.time is not None and not (
+            isinstance(self.time, int | float) and math.isfinite(self.time) and self.time > 0
+        ):
+            raise InputError(f"time must be a number of seconds above 0, not {self.time!r}")
+
+    @property
+    def unset(self) -> bool:
+        return self == Limit()
+
+    def seconds(self) -> float | None:
+        """The time allowed, if any. With no limit at all it is about a second."""
+        if self.unset:
+            return DEFAULT_SECONDS
+        allowed = (self.time, self.clock.share() if self.clock else None)
+        return min((seconds for seconds in allowed if seconds is not None), default=None)
+
+
+@dataclass(frozen=True)
+class Request:
+    """Everything that is asked of one search, but the position."""
+
+    limit: Limit = Limit()
+    algorithm: str = "engine"
+    top: int | None = None
+    """How many of the best moves to value. None leaves it to the game."""
+    threads: int = 1
+    seed: int | None = None
+    level: int | None = None
+    """From 1 to the number of the game's levels. None is full strength within the limit."""
+    compiled: bool = True
+    history: Sequence[Any] = ()
+    """The game's earlier positions, oldest first, for repetition."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The game's own options. One that is absent has its declared default."""
+    stop: Flag | None = None
+    """Another thread sets this to end the search, which then answers with what it has."""
+    on_update: Callable[[Any], None] | None = None
+    """Called with the answer so far each time the search deepens, perhaps from another thread."""
+
+    def __post_init__(self) -> None:
+        whole_number("threads", self.threads, 1, MAX_THREADS)
+        if self.top is not None:
+            whole_number("top", self.top, 1, 100_000)
+        if self.seed is not None:
+            whole_number("seed", self.seed, 0, 2**63 - 1)
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a game ended."""
+
+    score: float
+    """As player 0 sees it: 1, 0 or -1, or points in a game that counts them."""
+    reason: str
+    """For people: "checkmate", "threefold repetition"."""
+
+    @property
+    def winner(self) -> int | None:
+        return None if self.score == 0 else int(self.score < 0)
+
+    def to_json(self) -> Json:
+        return {"score": self.score, "winner": self.winner, "reason": self.reason}
+
+
+class Report(Protocol):
+    """The answer of any game's analysis."""
+
+    @property
+    def best(self) -> MoveName | None: ...
+
+    @property
+    def interrupted(self) -> bool:
+        """Whether Ctrl-C cut the search short."""
+
+    def to_json(self) -> Json: ...
+
+
+@dataclass(frozen=True)
+class Extensible:
+    """A result to which a game may add keys, which are then attributes and JSON keys too."""
+
+    extra: Json = field(default_factory=dict, kw_only=True)
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self.__dict__["extra"][name]
+        except KeyError:
+            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}") from None
+
+
+@dataclass(frozen=True)
+class Candidate(Extensible):
+    """One move, with its value for the side that makes it."""
+
+    move: MoveName
+    position: str
+    value: float
+    line: list[MoveName]
+    """The expected play, starting with this move."""
+    code: int
+    """The integer that `play` takes."""
+    plies: int | None = None
+    """Moves to the end of the game, where the search has found a forced win or loss."""
+
+    def to_json(self) -> Json:
+        keys = ("move", "position", "value", "line", "plies")
+        return {key: getattr(self, key) for key in keys} | self.extra
+
+
+@dataclass(frozen=True)
+class Analysis(Extensible):
+    """What a search found. Values are for the side to move."""
+
+    best: MoveName | None
+    value: float
+    depth: int
+    nodes: int
+    seconds: float
+    """Without start-up and compiling."""
+    moves: list[Candidate]
+    result: Result | None = None
+    """Set, with no best move, when the game is already over."""
+    interrupted: bool = False
+
+    def to_json(self) -> Json:
+        answer = {key: getattr(self, key) for key in ("best", "value", "depth", "nodes", "seconds")}
+        answer["moves"] = [candidate.to_json() for candidate in self.moves]
+        if self.result:
+            answer["result"] = self.result.to_json()
+        return answer | self.extra
+
+
+@dataclass(frozen=True)
+class Solution(Extensible):
+    """What was proved. `value` is for the side to move, and None if nothing was."""
+
+    value: float | None
+    plies: int | None
+    best: MoveName | None
+    nodes: int
+    seconds: float
+    method: str
+    reason: str | None = None
+    """Why there is no proof, or how the game has already ended."""
+    interrupted: bool = False
+
+    def to_json(self) -> Json:
+        keys = ("value", "plies", "best", "nodes", "seconds", "method", "reason")
+        return {key: getattr(self, key) for key in keys} | self.extra

@@ -1,0 +1,61 @@
+"""The registry: every game is found here, by its name or from one of its positions."""
+
+import pkgutil
+from functools import lru_cache
+from typing import Any
+
+from plywise import text
+from plywise.errors import InputError
+from plywise.games.entry import Entry, GameType
+
+_ENTRIES = {
+    "chess": "plywise.games.chess:CHESS",
+    "chess960": "plywise.games.chess:CHESS960",
+    "tictactoe": "plywise.games.mnk:TICTACTOE",
+    "mnk": "plywise.games.mnk:MNK",
+    "gomoku": "plywise.games.mnk:GOMOKU",
+    "backgammon": "plywise.games.backgammon:BACKGAMMON",
+    "fanorona": "plywise.games.fanorona:FANORONA",
+    "minesweeper": "plywise.games.minesweeper:MINESWEEPER",
+    "connect4": "plywise.games.examples:CONNECT4",
+    "pig": "plywise.games.examples:PIG",
+}
+
+
+def entries() -> list[Entry]:
+    """The built-in games."""
+    return [pkgutil.resolve_name(path) for path in _ENTRIES.values()]
+
+
+def find(name: str) -> GameType:
+    """A built-in game, or the class that "FILE.py:CLASS" names, which runs that file."""
+    if ".py" in name.lower():
+        from plywise.games import custom
+
+        return custom.from_file(name)
+    return built_in(name)
+
+
+@lru_cache(maxsize=64)
+def built_in(name: str) -> GameType:
+    """A built-in game. This never loads a user's code, so it is safe for a name from a request."""
+    base, colon, argument = text.one_line(name).lower().partition(":")
+    path = _ENTRIES.get(base.replace("-", "").replace(" ", ""))
+    if path is None:
+        known = ", ".join(_ENTRIES)
+        raise InputError(f"no game is called {text.quoted(name)}; choose {known} or FILE.py:CLASS")
+    entry: Entry = pkgutil.resolve_name(path)
+    if colon and not entry.argument:
+        raise InputError(f"{entry.name} takes nothing after a colon")
+    game = GameType(entry, argument.replace(" ", ""))
+    _ = game.notation
+    return game
+
+
+def of(position: Any) -> GameType:
+    """The game to which a position belongs."""
+    if hasattr(position, "game_name"):
+        return built_in(position.game_name())
+    from plywise.games import custom
+
+    return custom.from_position(position)

@@ -1,0 +1,165 @@
+"""How a game declares itself, and the handle through which everything else reaches it."""
+
+from __future__ import annotations
+
+import pkgutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from plywise.errors import InputError
+
+if TYPE_CHECKING:
+    from plywise.games import abilities
+    from plywise.games.analyst import Analyst
+    from plywise.games.notation import Notation
+    from plywise.games.session import Session
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option of one game: `--first-click` on the command line, `first_click` elsewhere."""
+
+    name: str
+    kind: type
+    """bool (a flag), int, float, str or Path. A Path is never taken from a web request."""
+    default: Any
+    help: str
+    commands: tuple[str, ...]
+    """Which of analyse, solve, play, match, review and train take it."""
+    choices: tuple[str, ...] = ()
+    bounds: tuple[float, float] | None = None
+
+    def checked(self, value: Any) -> Any:
+        """`value`, or its text, as this option's type."""
+        label = self.name.replace("_", "-")
+        if self.kind is bool and isinstance(value, str):
+            value = {"true": True, "yes": True, "false": False, "no": False}.get(value.lower())
+        try:
+            converted = self.kind(value)
+            exact = self.kind not in (bool, int) or isinstance(value, str) or converted == value
+        except (TypeError, ValueError, OverflowError):
+            exact = False
+        if not exact:
+            wanted = {bool: "true or false", int: "a whole number", float: "a number"}
+            raise InputError(f"{label} must be {wanted.get(self.kind, 'text')}, not {value!r}")
+        if self.choices:
+            converted = converted.lower()
+            if converted not in self.choices:
+                raise InputError(f"{label} must be one of {', '.join(self.choices)}, not {value!r}")
+        if self.bounds and not self.bounds[0] <= converted <= self.bounds[1]:
+            least, most = self.bounds
+            raise InputError(f"{label} must be from {least:,} to {most:,}, not {value}")
+        return converted
+
+
+DEFAULT_LEVELS = ("Beginner", "Casual", "Club", "Expert", "Full strength")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A game's declaration. Its module imports nothing heavy, since `--help` reads them all."""
+
+    name: str
+    title: str
+    sample: str
+    """A position worth analysing, as `plywise games` shows it."""
+    abilities: Mapping[str, str]
+    """Ability to "module:Class". Each class is imported when first used and given the `GameType`.
+
+    `notation` is required. `analyst` and `session` default to the generic ones. The others are the
+    protocols in `plywise.games.abilities`.
+    """
+    argument: str = ""
+    """What may follow a colon in the name, such as "ROWS,COLUMNS,K". The notation checks it."""
+    players: int = 2
+    """1 for a game that stands outside the Game protocol."""
+    options: tuple[Option, ...] = ()
+    levels: tuple[str, ...] = DEFAULT_LEVELS
+    """Names of the playing strengths, weakest first. The last is full strength."""
+    view: str = "plain"
+    """The board view that the web app uses."""
+
+
+_GENERIC = {
+    "analyst": "plywise.games.analyst:Analyst",
+    "session": "plywise.games.session:Session",
+}
+
+
+@dataclass(eq=False)
+class GameType:
+    """One game at one size. `plywise.games.find(game.name)` gives it again in any process."""
+
+    entry: Entry
+    argument: str = ""
+    position_class: type | None = field(default=None, repr=False)
+    """The class of a user's game."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.entry.name}:{self.argument}" if self.argument else self.entry.name
+
+    def can(self, ability: str) -> bool:
+        return ability in self.entry.abilities or ability in _GENERIC
+
+    def _class(self, ability: str) -> Any:
+        path = self.entry.abilities.get(ability) or _GENERIC.get(ability)
+        if path is None:
+            raise InputError(f"{self.name} has no {ability.replace('_', ' ')}")
+        return pkgutil.resolve_name(path)
+
+    def options(self, command: str, given: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """The options given to a command, checked. Those that are None are left out."""
+        known = {option.name: option for option in self.entry.options if command in option.commands}
+        chosen = {name: value for name, value in (given or {}).items() if value is not None}
+        for name in chosen.keys() - known.keys():
+            takes = ", ".join(option.replace("_", "-") for option in known) or "none of its own"
+            raise InputError(
+                f"{command} {self.name} has no option {name.replace('_', '-')}; it takes {takes}"
+            )
+        return {name: known[name].checked(value) for name, value in chosen.items()}
+
+    def option(self, options: Mapping[str, Any], name: str) -> Any:
+        """One option's value, or its declared default."""
+        if name in options:
+            return options[name]
+        return next(option.default for option in self.entry.options if option.name == name)
+
+    @cached_property
+    def notation(self) -> Notation[Any]:
+        notation: Notation[Any] = self._class("notation")(self)
+        return notation
+
+    def analyst(self) -> Analyst:
+        """A new analyst, with empty tables. One thread uses it at a time."""
+        analyst: Analyst = self._class("analyst")(self)
+        return analyst
+
+    def session(
+        self, start: str | None = None, seed: int = 0, options: Mapping[str, Any] | None = None
+    ) -> Session:
+        """A new game, from the usual start or from a position."""
+        session: Session = self._class("session")(self, start, seed, options or {})
+        return session
+
+    def reviewer(self) -> abilities.Reviewer:
+        reviewer: abilities.Reviewer = self._class("reviewer")(self)
+        return reviewer
+
+    def trainer(self) -> abilities.Trainer:
+        trainer: abilities.Trainer = self._class("trainer")(self)
+        return trainer
+
+    def trial(self) -> abilities.Trial:
+        trial: abilities.Trial = self._class("trial")(self)
+        return trial
+
+    def outside_players(self) -> abilities.OutsidePlayers:
+        players: abilities.OutsidePlayers = self._class("outside_players")(self)
+        return players
+
+    def benchmark(self) -> abilities.Benchmark:
+        benchmark: abilities.Benchmark = self._class("benchmark")(self)
+        return benchmark

@@ -1,0 +1,135 @@
+"""Kernels: the functions through which Python enters compiled code."""
+
+from __future__ import annotations
+
+import functools
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, Generic, ParamSpec, TypeVar, overload
+
+import numpy as np
+
+from plywise.errors import PlywiseError
+from plywise.jit import cache, digest
+
+P = ParamSpec("P")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+
+_building = threading.RLock()
+_listeners: list[Callable[[str, bool], None]] = []
+
+
+class CompileError(PlywiseError):
+    """Some code is outside what Numba compiles. Numba's own account is the `__cause__`."""
+
+    def __init__(self, reason: str, places: list[tuple[str, int]]) -> None:
+        super().__init__(f"{places[-1][0]}, line {places[-1][1]}: {reason}" if places else reason)
+        self.reason = reason
+        self.places = places
+        """Files and lines, from the kernel inwards."""
+
+
+def inline(function: F) -> F:
+    """Has a function always inlined. Small ones are anyway, and large copies slow the compiler."""
+    function.__dict__["jit_inline"] = True
+    return function
+
+
+def fastmath(function: F) -> F:
+    """Lets a function reorder its floating-point sums, which vectorises them."""
+    function.__dict__["jit_fastmath"] = True
+    return function
+
+
+@contextmanager
+def on_compile(listener: Callable[[str, bool], None]) -> Iterator[None]:
+    """Within the block, calls `listener(kernel's name, begins)` around each first compile."""
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.remove(listener)
+
+
+def kind_of(value: Any) -> Hashable:
+    """Equal for two values exactly when one compiled version serves both."""
+    kind = type(value)
+    if isinstance(value, np.ndarray):
+        flags = value.flags
+        return value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
+    if isinstance(value, tuple):
+        return kind, *[int if type(item) is int else kind_of(item) for item in value]
+    if kind is np.int64:
+        return int
+    if kind is np.float64:
+        return float
+    return value if callable(value) else kind
+
+
+class Kernel(Generic[P, R]):
+    """A function compiled on first use. Arguments are positional; `plain` is the source function.
+
+    An argument may be a plain function, for which the kernel is then specialised.
+    """
+
+    def __init__(self, function: Callable[P, R], allocates: bool) -> None:
+        functools.update_wrapper(self, function)
+        self.plain = function
+        self.allocates = allocates
+        self._versions: dict[Hashable, tuple[int, Callable[..., R]]] = {}
+
+    def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> R:
+        return self.prepare(*arguments, **keywords)(*arguments, **keywords)
+
+    def prepare(self, *arguments: P.args, **keywords: P.kwargs) -> Callable[P, R]:
+        """Compiles or loads the version for such arguments, without running it.
+
+        What it returns is quicker to call than the kernel, and checks no types.
+        """
+        if keywords:
+            raise TypeError(f"{self.plain.__name__} takes positional arguments only")
+        kinds = kind_of(arguments)
+        era, version = self._versions.get(kinds, (-1, None))
+        if version is None or era != digest.era():
+            with _building:
+                version = self._build(arguments)
+                self._versions[kinds] = digest.era(), version
+        return version
+
+    def _build(self, arguments: tuple[Any, ...]) -> Callable[..., R]:
+        from plywise.jit import loader
+
+        key = digest.of_call(self.plain, arguments, (self.allocates, loader.target()))
+        name = f"{self.plain.__module__}.{self.plain.__name__}".removeprefix("plywise.")
+        if not loader.is_loaded(key):
+            loader.load(key, cache.read(name, key) or self._compile(name, key, arguments))
+        return loader.function(key)
+
+    def _compile(self, name: str, key: str, arguments: tuple[Any, ...]) -> cache.Compiled:
+        from plywise.jit import compiler
+
+        for listener in list(_listeners):
+            listener(name, True)
+        try:
+            compiled = compiler.compile_kernel(self.plain, arguments, key, self.allocates)
+        finally:
+            for listener in list(_listeners):
+                listener(name, False)
+        cache.write(name, key, compiled)
+        return compiled
+
+    def __reduce__(self) -> str:
+        return self.plain.__qualname__
+
+
+@overload
+def kernel(function: Callable[P, R], /) -> Kernel[P, R]: ...
+@overload
+def kernel(*, allocates: bool) -> Callable[[Callable[P, R]], Kernel[P, R]]: ...
+def kernel(function: Any = None, /, *, allocates: bool = False) -> Any:
+    """Marks a function that Python calls to run compiled. Compiled code may call it too."""
+    if function is None:
+        return lambda function: Kernel(function, allocates)
+    return Kernel(function, allocates)

@@ -1,0 +1,103 @@
+"""Building blocks that plain Python cannot express to the compiler.
+
+These are the interpreter's versions; `intrinsics` has the compiler's.
+"""
+
+import dataclasses
+import functools
+import struct
+import zlib
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from plywise.jit.bits import mix, wrap
+from plywise.jit.structs import Array, Struct
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def replaced(cells: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
+    """A copy of a tuple with one item changed."""
+    changed = list(cells)
+    changed[index] = value
+    return tuple(changed)
+
+
+def scratch(dtype: Any, size: int) -> Array:
+    """An uninitialised array on the stack, such as `scratch(np.int64, 256)`.
+
+    The size is a literal or a module constant. The array lasts until the function returns, so it
+    cannot be returned or used in a generator.
+    """
+    return np.empty(size, dtype)
+
+
+def numbers(values: Array) -> Iterable[Any]:
+    """An array for a `for` loop. The interpreter gets Python's numbers instead of NumPy's."""
+    return cast("list[Any]", values.tolist())
+
+
+def prefetch(values: Array, index: int) -> None:
+    """Asks the processor to start loading `values[index]`."""
+
+
+def has(value: object, name: str) -> bool:
+    """Whether the class of `value` has an attribute. The other branch of the `if` is not compiled.
+
+    That holds for `if has(argument, "name"):` where `argument` is a parameter of the function that
+    is never assigned to.
+    """
+    return hasattr(type(value), name)
+
+
+def hook(default: F) -> F:
+    """Makes `name(value, ...)` call the method `value.name(...)`, or this function if it has none."""
+    name = default.__name__
+
+    @functools.wraps(default)
+    def call(value: Any, *arguments: Any) -> Any:
+        return getattr(type(value), name, default)(value, *arguments)
+
+    call.__dict__["hook_default"] = default
+    return cast("F", call)
+
+
+def hash_of(value: Any, seed: int = 0) -> int:
+    """A 64-bit hash of numbers in nested tuples, leaving out any Struct. Both modes agree.
+
+    The interpreter also takes the containers of games that do not compile.
+    """
+    if isinstance(value, int | np.integer | np.bool_):
+        for shift in range(64, int(value).bit_length(), 64):
+            seed = mix(seed ^ wrap(int(value) >> shift))
+        return mix(seed ^ wrap(int(value)))
+    if isinstance(value, float | np.floating):
+        return hash_of(struct.unpack("q", struct.pack("d", value + 0.0))[0], seed)
+    if isinstance(value, Struct):
+        return seed
+    if isinstance(value, tuple):
+        for item in value:
+            seed = hash_of(item, seed)
+        return seed
+    return hash_of(_as_numbers(value), seed)
+
+
+def _as_numbers(value: Any) -> tuple[Any, ...]:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if isinstance(value, dict):
+        value = {hash_of(item) for item in value.items()}
+    if isinstance(value, set | frozenset):
+        value = sorted(hash_of(item) for item in value)
+    if isinstance(value, str):
+        value = value.encode()
+    if isinstance(value, list | bytes):
+        return (len(value), *value)
+    if dataclasses.is_dataclass(value):
+        return tuple(getattr(value, field.name) for field in dataclasses.fields(value))
+    if hasattr(value, "__dict__") and type(value).__repr__ is object.__repr__:
+        return tuple(vars(value).values())
+    return (zlib.crc32(repr(value).encode()),)
