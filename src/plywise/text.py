@@ -44,7 +44,7 @@ def encoding_of(head: bytes) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Tidy text from UTF-8, UTF-16, UTF-32 or Latin-1, or from files of UTF-8 and Latin-1 joined."""
+    """Tidy text from UTF-8, UTF-16, UTF-32 or Latin-1, or from UTF-8 and Latin-1 mixed."""
     encoding = encoding_of(data)
     return tidy(data.decode(encoding, "plywise-latin" if encoding == "utf-8" else "replace"))
 

@@ -1,4 +1,4 @@
-"""Searches a game's positions and names what it finds. This base class uses the generic searches."""
+"""Searches a game's positions and names what it finds. The base class uses generic searches."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ class Analyst:
         return self.named(position, self._searcher.search(position, request))
 
     def solve(self, position: Any, request: Request, memory_mb: int | None = None) -> Solution:
-        """Proves the value. `request.algorithm` names a method, or is "engine" to have one chosen."""
+        """Proves the value. `request.algorithm` names a method; "engine" has one chosen."""
         from plywise.search.solve import solve
 
         solution = solve(position, request, memory_mb)

@@ -3,7 +3,8 @@
 Mark the function that Python calls with `@kernel`. Every plain function that it reaches is compiled
 with it, as are the methods, properties and class constants of the `NamedTuple`s and `Struct`s that
 it meets. None needs a decorator, and each still runs in the interpreter when called from Python.
-Recursion is fine, mutual too, if a `return` with no recursive call comes first in the function.
+Recursion is fine, mutual too, in a function annotated to return `int`, `float`, `bool` or `None`,
+or in which a `return` with no recursive call comes first.
 
 A kernel runs without the GIL, and is cached on disk under a digest of all the code and constants
 that it can reach. It is compiled once for each set of argument types.

@@ -1,6 +1,6 @@
-"""Operations on signed 64-bit integers that agree in both modes. Compiled, each is one instruction.
+"""Operations on signed 64-bit integers that agree in both modes. Compiled, they cost no call.
 
-These are the interpreter's versions; `intrinsics` has the compiler's.
+These are the interpreter's versions; `backend.intrinsics` has the compiler's.
 """
 
 _MASK = 2**64 - 1
@@ -57,13 +57,13 @@ def byteswap(bits: int) -> int:
 
 
 GOLDEN = wrap(0x9E3779B97F4A7C15)
-_FIRST_MULTIPLIER = wrap(0xBF58476D1CE4E5B9)
-_SECOND_MULTIPLIER = wrap(0x94D049BB133111EB)
+MIX_ROUNDS = ((30, wrap(0xBF58476D1CE4E5B9)), (27, wrap(0x94D049BB133111EB)))
+MIX_LAST_SHIFT = 31
 
 
 def mix(bits: int) -> int:
     """Scrambles 64 bits one to one (SplitMix64). `mix(counter)` is a stream of random numbers."""
-    bits = add(bits, GOLDEN)
-    bits = mul(bits ^ shr(bits, 30), _FIRST_MULTIPLIER)
-    bits = mul(bits ^ shr(bits, 27), _SECOND_MULTIPLIER)
-    return bits ^ shr(bits, 31)
+    state = (int(bits) + GOLDEN) & _MASK
+    for places, multiplier in MIX_ROUNDS:
+        state = (state ^ state >> places) * multiplier & _MASK
+    return wrap(state ^ state >> MIX_LAST_SHIFT)

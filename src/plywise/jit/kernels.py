@@ -6,7 +6,7 @@ import functools
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Any, Generic, ParamSpec, TypeVar, overload
+from typing import Any, Generic, ParamSpec, TypeVar, cast, overload
 
 import numpy as np
 
@@ -55,17 +55,19 @@ def on_compile(listener: Callable[[str, bool], None]) -> Iterator[None]:
 
 def kind_of(value: Any) -> Hashable:
     """Equal for two values exactly when one compiled version serves both."""
-    kind = type(value)
+    kind: Any = type(value)
     if isinstance(value, np.ndarray):
         flags = value.flags
         return value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
     if isinstance(value, tuple):
         return kind, *[int if type(item) is int else kind_of(item) for item in value]
+    if isinstance(value, np.void):
+        return value.dtype
     if kind is np.int64:
         return int
     if kind is np.float64:
         return float
-    return value if callable(value) else kind
+    return cast("Hashable", value if callable(value) else kind)
 
 
 class Kernel(Generic[P, R]):
@@ -99,7 +101,7 @@ class Kernel(Generic[P, R]):
         return version
 
     def _build(self, arguments: tuple[Any, ...]) -> Callable[..., R]:
-        from plywise.jit import loader
+        from plywise.jit.backend import loader
 
         key = digest.of_call(self.plain, arguments, (self.allocates, loader.target()))
         name = f"{self.plain.__module__}.{self.plain.__name__}".removeprefix("plywise.")
@@ -108,12 +110,12 @@ class Kernel(Generic[P, R]):
         return loader.function(key)
 
     def _compile(self, name: str, key: str, arguments: tuple[Any, ...]) -> cache.Compiled:
-        from plywise.jit import compiler
+        from plywise.jit.backend import linker
 
         for listener in list(_listeners):
             listener(name, True)
         try:
-            compiled = compiler.compile_kernel(self.plain, arguments, key, self.allocates)
+            compiled = linker.build(self.plain, arguments, key, self.allocates)
         finally:
             for listener in list(_listeners):
                 listener(name, False)

@@ -1,6 +1,6 @@
 """Building blocks that plain Python cannot express to the compiler.
 
-These are the interpreter's versions; `intrinsics` has the compiler's.
+These are the interpreter's versions; `backend.intrinsics` has the compiler's.
 """
 
 import dataclasses
@@ -29,8 +29,8 @@ def replaced(cells: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
 def scratch(dtype: Any, size: int) -> Array:
     """An uninitialised array on the stack, such as `scratch(np.int64, 256)`.
 
-    The size is a literal or a module constant. The array lasts until the function returns, so it
-    cannot be returned or used in a generator.
+    Make the size a constant, or else call this outside any loop. The array lasts until the function
+    returns, so it cannot be returned or used in a generator.
     """
     return np.empty(size, dtype)
 
@@ -54,7 +54,7 @@ def has(value: object, name: str) -> bool:
 
 
 def hook(default: F) -> F:
-    """Makes `name(value, ...)` call the method `value.name(...)`, or this function if it has none."""
+    """Makes `name(value, ...)` call the method `value.name(...)`, or failing that this function."""
     name = default.__name__
 
     @functools.wraps(default)
@@ -98,6 +98,6 @@ def _as_numbers(value: Any) -> tuple[Any, ...]:
         return (len(value), *value)
     if dataclasses.is_dataclass(value):
         return tuple(getattr(value, field.name) for field in dataclasses.fields(value))
-    if hasattr(value, "__dict__") and type(value).__repr__ is object.__repr__:
+    if hasattr(value, "__dict__") and " at 0x" in repr(value):
         return tuple(vars(value).values())
     return (zlib.crc32(repr(value).encode()),)

@@ -55,7 +55,7 @@ def key(position: Game) -> int:
 
 @jit.hook
 def symmetric_key(position: Game) -> int:
-    """A key shared by positions that a symmetry of the rules maps to each other, mover unchanged."""
+    """One key for all positions that a symmetry of the rules maps to each other, mover and all."""
     return key(position)
 
 
