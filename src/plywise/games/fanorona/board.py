@@ -1,0 +1,77 @@
+"""A board of one size: the context of its positions."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from plywise import jit
+from plywise.games.fanorona.bitboards import POINTS, STRIDE, members, rectangle
+
+MAX_SYMMETRIES = 8
+MAX_TABLE_STONES = 12
+USUAL_SIZE = (5, 9)
+
+
+class Board(jit.Struct):
+    """Its shape, and what the engine knows about it. A tall board is stored lying on its side."""
+
+    rows: int
+    columns: int
+    points: int
+    rim: int
+    symmetries: int
+    images: jit.Array = jit.array(np.int8, MAX_SYMMETRIES, POINTS)
+    """Where each symmetry takes each point. The first is the identity."""
+
+    @property
+    def name(self) -> str:
+        size = (self.rows, self.columns)
+        return "fanorona" if size == USUAL_SIZE else f"fanorona:{self.rows}x{self.columns}"
+
+    @property
+    def army(self) -> int:
+        """The stones with which each side starts."""
+        return self.rows * self.columns // 2
+
+    def point(self, row: int, column: int) -> int:
+        """Rows count from the bottom, and both from 0."""
+        return column * STRIDE + row if self.rows > self.columns else row * STRIDE + column
+
+    def place(self, point: int) -> tuple[int, int]:
+        """The row and column of a point."""
+        high, low = divmod(point, STRIDE)
+        return (low, high) if self.rows > self.columns else (high, low)
+
+    def image(self, symmetry: int, stones: int) -> int:
+        moved = 0
+        while stones:
+            moved |= 1 << int(self.images[symmetry, jit.lowest(stones)])
+            stones &= stones - 1
+        return moved
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return board_of, (self.rows, self.columns)
+
+
+def new_board(rows: int, columns: int) -> Board:
+    height, width = sorted((rows, columns))
+    points = rectangle(height, width)
+    inner = rectangle(height - 2, width - 2) << STRIDE + 1
+    board = Board(rows=rows, columns=columns, points=points, rim=points ^ inner)
+    grid = np.array(members(points)).reshape(height, width)
+    views = [grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]]
+    if height == width:
+        views += [view.T for view in views]
+    board.symmetries = len(views)
+    for symmetry, view in enumerate(views):
+        board.images[symmetry, grid] = view
+    return board
+
+
+@cache
+def board_of(rows: int, columns: int) -> Board:
+    """The board that all parsed positions of a size share, so that equal positions are equal."""
+    return new_board(rows, columns)

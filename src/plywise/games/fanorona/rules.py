@@ -1,0 +1,89 @@
+"""The position, with the Game protocol and the hooks of the searches."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from plywise import jit
+from plywise.games.fanorona import turns
+from plywise.games.fanorona.bitboards import around, landings
+from plywise.games.fanorona.board import Board
+from plywise.games.fanorona.chain import Chain
+from plywise.search import hooks
+
+WHITE, BLACK = 0, 1
+
+
+class Position(NamedTuple):
+    own: int
+    """The stones of the side to move."""
+    other: int
+    player: int
+    board: Board
+
+    max_moves = turns.MAX_TURNS
+    repetitions = 3
+    full_depth_moves = 3
+    quiescence_width = 3
+
+    @property
+    def empty(self) -> int:
+        return self.board.points ^ self.own ^ self.other
+
+    def game_name(self) -> str:
+        return self.board.name
+
+    def stones(self, player: int) -> int:
+        return self.own if player == self.player else self.other
+
+    def moves(self) -> list[int]:
+        return hooks.legal_moves(self)
+
+    def list_moves(self, out: jit.Array) -> int:
+        return turns.generate(self.own, self.other, self.empty, out, False)
+
+    def search_moves(self, out: jit.Array) -> int:
+        return turns.generate(self.own, self.other, self.empty, out, True)
+
+    def proof_moves(self, out: jit.Array) -> int:
+        return self.search_moves(out)
+
+    def count_moves(self) -> int:
+        return turns.count(self.own, self.other, self.empty)
+
+    def begin_turn(self) -> Chain:
+        return Chain(self.own, self.other, self.empty)
+
+    def play(self, move: int) -> Position:
+        kept = ~turns.lifted_by(move)
+        moved = self.own & kept | 1 << turns.end_of(move)
+        return Position(self.other & kept, moved, 1 - self.player, self.board)
+
+    def outcome(self) -> float | None:
+        if around(self.own) & self.empty == 0:
+            return -1.0 * hooks.sign(self)
+        if self.other == 0:
+            return 1.0 * hooks.sign(self)
+        return None
+
+    def key(self) -> int:
+        return jit.mix(jit.mix(self.own << 1 | self.player) ^ self.other)
+
+    def symmetric_key(self) -> int:
+        least, board = self.key(), self.board
+        for symmetry in range(1, board.symmetries):
+            own, other = board.image(symmetry, self.own), board.image(symmetry, self.other)
+            least = min(least, Position(own, other, self.player, board).key())
+        return least
+
+    def gain(self, move: int) -> float:
+        return float(jit.popcount(move & self.other))
+
+    def noisy(self) -> bool:
+        """Whether the mover must capture."""
+        return landings(self.own, self.other) & self.empty != 0
+
+    def evaluate(self) -> float:
+        """Material alone: the lead in stones, as a share of one more than an army."""
+        lead = jit.popcount(self.own) - jit.popcount(self.other)
+        return hooks.sign(self) * lead / (self.board.army + 1)
