@@ -79,8 +79,17 @@ class Reviewer(Protocol):
     def read(self, text: str) -> Iterator[Any | Problem]:
         """Yields records and problems, lazily, in the file's order."""
 
-    def judge(self, record: Any, limit: Limit, options: Mapping[str, Any]) -> ReviewedGame:
-        """Judges every move. An unset limit means the game's usual effort for a review."""
+    def judge(
+        self,
+        record: Any,
+        limit: Limit,
+        options: Mapping[str, Any],
+        progress: Progress | None = None,
+    ) -> ReviewedGame:
+        """Judges every move. An unset limit means the game's usual effort for a review.
+
+        `progress` is called after each move, and may raise to end the review.
+        """
 
     def totals(self, games: Sequence[ReviewedGame]) -> Json:
         """Keys for the file as a whole, such as the `score` of a match."""

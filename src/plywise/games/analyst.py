@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.errors import InputError
 from plywise.game import (
+    CHANCE,
     Analysis,
     Candidate,
     Limit,
@@ -30,6 +31,8 @@ class Analyst:
     """Keeps its tables from one position to the next. A game with a tuned search subclasses it."""
 
     algorithms: tuple[str, ...] = tuple(ALGORITHMS)
+    blunder = 0.3
+    """The loss in `advantage` at which a tutor warns."""
 
     def __init__(self, game: GameType) -> None:
         self.game = game
@@ -93,10 +96,11 @@ class Analyst:
 
     def named(self, position: Any, found: Findings) -> Analysis:
         """A search's integers in the game's notation."""
-        moves = [self.candidate(position, line) for line in found.lines]
+        chosen = [] if position.player == CHANCE else found.lines
+        moves = [self.candidate(position, line) for line in chosen]
         return Analysis(
-            moves[0].move,
-            moves[0].value,
+            moves[0].move if moves else None,
+            found.lines[0].value + 0.0,
             found.depth,
             found.nodes,
             found.seconds,

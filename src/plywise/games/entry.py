@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from plywise.errors import InputError
+from plywise.game import MAX_HASH_MB
 
 if TYPE_CHECKING:
     from plywise.games import abilities
@@ -53,6 +54,35 @@ class Option:
             raise InputError(f"{label} must be from {least:,} to {most:,}, not {value}")
         return converted
 
+
+_SEARCH_COMMANDS = ("analyse", "play", "match")
+GENERIC_OPTIONS = (
+    Option(
+        "hash",
+        int,
+        None,
+        "Size of the engine's table, in MB.",
+        _SEARCH_COMMANDS,
+        bounds=(1, MAX_HASH_MB),
+    ),
+    Option(
+        "error_rate",
+        float,
+        1.0,
+        "For expectimax: how often the opponent moves at random instead of well.",
+        _SEARCH_COMMANDS,
+        bounds=(0, 1),
+    ),
+    Option(
+        "fallible",
+        int,
+        None,
+        "For expectimax: the player who errs, 0 or 1, if not the opponent of the side to move.",
+        ("analyse",),
+        bounds=(0, 1),
+    ),
+)
+"""Those of the generic searches, which every game of the Game protocol takes."""
 
 DEFAULT_LEVELS = ("Beginner", "Casual", "Club", "Expert", "Full strength")
 
@@ -112,7 +142,8 @@ class GameType:
 
     def options(self, command: str, given: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """The options given to a command, checked. Those that are None are left out."""
-        known = {option.name: option for option in self.entry.options if command in option.commands}
+        declared = (*(GENERIC_OPTIONS if self.entry.players == 2 else ()), *self.entry.options)
+        known = {option.name: option for option in declared if command in option.commands}
         chosen = {name: value for name, value in (given or {}).items() if value is not None}
         for name in chosen.keys() - known.keys():
             takes = ", ".join(option.replace("_", "-") for option in known) or "none of its own"

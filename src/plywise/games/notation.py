@@ -48,6 +48,10 @@ class Notation(Generic[P]):
         """The position in a user's untidy text, or the start if there is none."""
         return self.start() if text is None else self.parse(texts.tidy(text).strip())
 
+    def read_file(self, data: bytes) -> P:
+        """The position in a file."""
+        return self.read(texts.decode(data))
+
     def check(self, position: P) -> None:
         """Refuses a position built by a program if it is not safe to search."""
         self.parse(self.format(position))

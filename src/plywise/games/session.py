@@ -136,8 +136,9 @@ class Session:
         """The game so far in the game's own file format."""
         result = self.result()
         header = {"Game": self.game.name, "Players": " - ".join(players), **(tags or {})}
-        header |= {"Start": self.start or "usual", "Seed": str(self.seed), "Format": "1"}
+        header |= {"Start": self.start or "usual", "Format": "1"}
         if result:
+            header["Seed"] = str(self.seed)  # Any sooner, it would give away the dice to come.
             header["Result"] = f"{result.score:g} ({result.reason})"
         lines = [f"{tag}: {' '.join(value.split())}" for tag, value in header.items()]
         return "\n".join([*lines, "", *(step.action for step in self.steps), ""])

@@ -172,6 +172,14 @@ def count(items: Any, wanted: Any) -> int:
     return found
 
 
+def bit_count(number: int) -> int:
+    return bits.popcount(abs(number))
+
+
+def bit_length(number: int) -> int:
+    return bits.highest(abs(number)) + 1 if number else 0
+
+
 BUILT_INS: dict[Any, Any] = {any: _any, all: _all}
 """Those that rules often use and Numba lacks."""
 
@@ -182,6 +190,17 @@ class _TupleMethods(AttributeTemplate):  # type: ignore[misc]
 
     def resolve_count(self, cells: Any) -> Any:
         return Function(count, cells)
+
+
+@infer_getattr
+class _IntegerMethods(AttributeTemplate):  # type: ignore[misc]
+    key = types.Integer
+
+    def resolve_bit_count(self, number: Any) -> Any:
+        return Function(bit_count, plain(number))
+
+    def resolve_bit_length(self, number: Any) -> Any:
+        return Function(bit_length, plain(number))
 
 
 _SIX_BITS = WORD(63)
