@@ -32,6 +32,11 @@ class Board(jit.Struct):
         return "fanorona" if size == USUAL_SIZE else f"fanorona:{self.rows}x{self.columns}"
 
     @property
+    def shape(self) -> int:
+        """Seven bits that tell the sizes apart."""
+        return self.rows * STRIDE + self.columns
+
+    @property
     def army(self) -> int:
         """The stones with which each side starts."""
         return self.rows * self.columns // 2

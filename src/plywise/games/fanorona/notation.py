@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from plywise import text as texts
@@ -13,7 +12,7 @@ from plywise.game import Json
 from plywise.games.fanorona import reading, turns
 from plywise.games.fanorona.bitboards import MAX_COLUMNS, MAX_ROWS, STRONG, members, neighbours
 from plywise.games.fanorona.board import USUAL_SIZE, Board, board_of
-from plywise.games.fanorona.chain import Chain
+from plywise.games.fanorona.chain import Path, end_of, kind_of, start_of
 from plywise.games.fanorona.rules import BLACK, WHITE, Position
 from plywise.games.notation import Notation
 
@@ -41,18 +40,6 @@ def size_in(argument: str) -> tuple[int, int]:
 def is_size(rows: int, columns: int) -> bool:
     short, long = sorted((rows, columns))
     return rows * columns % 2 == 1 and 3 <= short <= MAX_ROWS and long <= MAX_COLUMNS
-
-
-@lru_cache(maxsize=64)
-def chains_of(position: Position) -> dict[int, Chain]:
-    """Every legal turn with its steps. Of the chains with one result, the shortest comes first."""
-    chains: dict[int, Chain] = {}
-    listed: Counter[int] = Counter()
-    for chain in sorted(position.begin_turn().completions(), key=lambda chain: len(chain.path)):
-        move = chain.move
-        chains[turns.twin(move, listed[move])] = chain
-        listed[move] += 1
-    return chains
 
 
 class FanoronaNotation(Notation[Position]):
@@ -135,15 +122,30 @@ class FanoronaNotation(Notation[Position]):
         ]
 
     def name(self, position: Position, move: int) -> str:
-        return reading.chain_name(position.board, chains_of(position)[move])
+        path = position.begin_turn().twins(move)[turns.twin_number(move)]
+        return reading.path_name(position.board, path)
 
-    def step_label(self, position: Position, chain: Chain) -> str:
-        """A turn in the making, for a drawn tree."""
-        return reading.chain_name(position.board, chain)
+    def successors(self, position: Position) -> list[Json]:
+        start = position.begin_turn()
+        return [
+            {
+                "move": reading.path_name(position.board, path),
+                "position": self.format(position.play(start.after(path).move())),
+            }
+            for path in _paths(position)
+        ]
+
+    def partial(self, position: Position, steps: list[int]) -> tuple[str, list[str]]:
+        """For a drawn tree: the label of a turn's last step so far, and the diagram after it."""
+        if not steps:
+            return "", self.diagram(position)
+        after = position.play(position.begin_turn().after(tuple(steps)).move())
+        return reading.path_name(position.board, (steps[-1],)), self.diagram(after)
 
     def parse_move(self, position: Position, text: str) -> int:
-        chain = reading.read_turn(position, text)
-        return next(move for move, listed in chains_of(position).items() if listed == chain)
+        start, path = position.begin_turn(), reading.read_turn(position, text)
+        move = start.after(path).move()
+        return turns.twin(move, start.twins(move).index(path))
 
     def ending(self, position: Position) -> str:
         for side, name in enumerate(self.sides):
@@ -173,20 +175,21 @@ class FanoronaNotation(Notation[Position]):
         def names(points: int) -> list[str]:
             return [reading.point_name(board, point) for point in members(points)]
 
-        def turn(chain: Chain) -> Json:
-            steps = [
-                {
-                    "from": reading.point_name(board, step.start),
-                    "to": reading.point_name(board, step.end),
-                    "kind": step.kind,
-                    "captured": names(step.taken),
-                }
-                for step in chain.path
-            ]
-            name = reading.chain_name(board, chain)
+        def turn(path: Path) -> Json:
+            chain, steps = position.begin_turn(), []
+            for step in path:
+                before, chain = chain, chain.step(step)
+                steps.append(
+                    {
+                        "from": reading.point_name(board, start_of(step)),
+                        "to": reading.point_name(board, end_of(step)),
+                        "kind": reading.LETTERS[kind_of(step)],
+                        "captured": names(before.other ^ chain.other),
+                    }
+                )
+            name = reading.path_name(board, path)
             return {"move": name, "label": name, "steps": steps}
 
-        chains = chains_of(position).values() if position.outcome() is None else ()
         return {
             "rows": board.rows,
             "columns": board.columns,
@@ -201,8 +204,12 @@ class FanoronaNotation(Notation[Position]):
                 for end in members(neighbours(start) & board.points)
                 if start < end
             ],
-            "moves": [turn(chain) for chain in chains],
+            "moves": [turn(path) for path in _paths(position)],
         }
+
+
+def _paths(position: Position) -> list[Path]:
+    return list(position.begin_turn().paths()) if position.outcome() is None else []
 
 
 def _expanded(row: str, number: int) -> str:

@@ -52,7 +52,7 @@ class Position(NamedTuple):
         return turns.count(self.own, self.other, self.empty)
 
     def begin_turn(self) -> Chain:
-        return Chain(self.own, self.other, self.empty)
+        return Chain(self.own, self.other, self.empty, 0, 0, 0)
 
     def play(self, move: int) -> Position:
         kept = ~turns.lifted_by(move)
@@ -67,7 +67,7 @@ class Position(NamedTuple):
         return None
 
     def key(self) -> int:
-        return jit.mix(jit.mix(self.own << 1 | self.player) ^ self.other)
+        return jit.mix(jit.mix(self.own << 8 | self.board.shape << 1 | self.player) ^ self.other)
 
     def symmetric_key(self) -> int:
         least, board = self.key(), self.board

@@ -34,6 +34,10 @@ def twin(turn: int, number: int) -> int:
     return turn & (1 << _TWIN_SHIFT) - 1 | number << _TWIN_SHIFT
 
 
+def twin_number(turn: int) -> int:
+    return turn >> _TWIN_SHIFT
+
+
 def onward(point: int, direction: int, enemies: int, free: int) -> int:
     """Where a stone that came to `point` in a direction can capture next. 0 is no direction."""
     return landings(1 << point, enemies) & free & ~jit.bit((point + direction) & 63)
