@@ -1,0 +1,1 @@
+"""Proves the values of positions."""
