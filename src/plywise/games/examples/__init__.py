@@ -1,0 +1,23 @@
+"""Two games written as a user would write them, on the public protocol alone."""
+
+from plywise.games.entry import Entry
+
+CONNECT4 = Entry(
+    name="connect4",
+    title="Connect Four",
+    sample="4453",
+    abilities={
+        "notation": "plywise.games.class_notation:ClassNotation",
+        "position": "plywise.games.examples.connect4:ConnectFour",
+    },
+)
+
+PIG = Entry(
+    name="pig",
+    title="Pig",
+    sample="62-71 18 0",
+    abilities={
+        "notation": "plywise.games.class_notation:ClassNotation",
+        "position": "plywise.games.examples.pig:Pig",
+    },
+)

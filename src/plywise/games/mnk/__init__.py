@@ -1,0 +1,32 @@
+"""The m,n,k games: k stones in a row win, on a board of m rows and n columns."""
+
+from plywise.games.entry import Entry
+
+_ABILITIES = {
+    "notation": "plywise.games.mnk.notation:MnkNotation",
+}
+
+TICTACTOE = Entry(
+    name="tictactoe",
+    title="Tic-tac-toe",
+    sample="X../.O./..X",
+    abilities=_ABILITIES,
+    view="mnk",
+)
+
+MNK = Entry(
+    name="mnk",
+    title="m,n,k",
+    sample="..../.XO./..../....",
+    abilities=_ABILITIES,
+    argument="ROWS,COLUMNS,K",
+    view="mnk",
+)
+
+GOMOKU = Entry(
+    name="gomoku",
+    title="Gomoku",
+    sample="15/15/15/15/15/15/7OX6/6OX7/7XO6/15/15/15/15/15/15",
+    abilities=_ABILITIES,
+    view="mnk",
+)

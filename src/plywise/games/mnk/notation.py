@@ -1,0 +1,225 @@
+"""m,n,k positions and moves as text: `X.O/.X./...`, and `b2` with `a1` at the bottom left."""
+
+from __future__ import annotations
+
+import re
+from itertools import zip_longest
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
+
+from plywise import text as texts
+from plywise.errors import (
+    IllegalMoveError,
+    InputError,
+    LimitError,
+    MalformedMoveError,
+    PositionError,
+)
+from plywise.game import Json
+from plywise.games.mnk.geometry import MAX_SIDE, Geometry, geometry_of
+from plywise.games.mnk.rules import NAMED_SIZES, Position, empty_board
+from plywise.games.mnk.stones import holds
+from plywise.games.notation import Notation
+
+if TYPE_CHECKING:
+    from plywise.games.entry import GameType
+
+DEFAULT_SIZE = (4, 4, 3)
+"""Of `mnk` with nothing after it."""
+EMPTY = "."
+STYLES = {"X": "bold bright_red", "O": "bold bright_cyan", EMPTY: "dim"}
+
+_SIZE = re.compile(r"([0-9]{1,9})[,x×]([0-9]{1,9})[,x×]([0-9]{1,9})")
+_ROW_END = re.compile(r"\s*[/\n]\s*")
+_ITEM = re.compile(r"[1-9][0-9]?|\S")
+_MOVE = re.compile(r"([a-z]) ?([0-9]{1,4})")
+
+
+class MnkNotation(Notation[Position]):
+    sides = ("X", "O")
+
+    def __init__(self, game: GameType) -> None:
+        super().__init__(game)
+        self.geometry = geometry_of(*(NAMED_SIZES.get(game.entry.name) or _size(game.argument)))
+        centre = int(self.geometry.centrality.argmax())
+        self.move_example = cell_name(self.geometry, centre)
+
+    def start(self) -> Position:
+        return empty_board(self.geometry)
+
+    def parse(self, text: str) -> Position:
+        marks = self._read_marks(text)
+        crosses, noughts = ([c for c, mark in enumerate(marks) if mark == side] for side in "XO")
+        if len(crosses) - len(noughts) not in (0, 1):
+            raise PositionError(
+                f"the board has {len(crosses)} X and {len(noughts)} O; "
+                "X starts, so it must have as many stones as O or one more"
+            )
+        order = [
+            cell for pair in zip_longest(crosses, noughts) for cell in pair if cell is not None
+        ]
+        if lines := complete_lines(self.geometry, marks):
+            last = _winning_move(lines, marks, marks[order[-1]])
+            order[order.index(last)], order[-1] = order[-1], last
+        position = self.start()
+        for cell in order:
+            position = position.play(cell)
+        return position
+
+    def _read_marks(self, text: str) -> str:
+        height, width = self.geometry.rows, self.geometry.columns
+        rows = _ROW_END.split(text.strip().removesuffix("/").rstrip(), height)
+        if len(rows) != height:
+            found = len(rows) if len(rows) < height else "more"
+            raise PositionError(
+                f"{self.game.name} needs {height} rows separated by '/', from the top down, "
+                f"and {texts.quoted(text)} has {found}"
+            )
+        return "".join(_read_row(row, number, width) for number, row in enumerate(rows, 1))
+
+    def format(self, position: Position) -> str:
+        return "/".join(self.diagram(position))
+
+    def check(self, position: Position) -> None:
+        if position.geometry != self.geometry or self.parse(self.format(position)) != position:
+            raise PositionError("no game reaches this position; build positions with play()")
+
+    def name(self, position: Position, move: int) -> str:
+        return cell_name(self.geometry, move)
+
+    def parse_move(self, position: Position, text: str) -> int:
+        wanted = texts.one_line(text).lower()
+        found = _MOVE.fullmatch(wanted)
+        if not found:
+            raise MalformedMoveError(
+                f"{texts.quoted(text)} is not a move: "
+                f"write a column's letter and a row's number, such as {self.move_example}"
+            )
+        rows, columns = self.geometry.rows, self.geometry.columns
+        row, column = rows - int(found[2]), ascii_lowercase.index(found[1])
+        if not (0 <= row < rows and column < columns):
+            corner = cell_name(self.geometry, columns - 1)
+            raise IllegalMoveError(f"{wanted} is off the board, which runs from a1 to {corner}")
+        if position.outcome() is not None:
+            raise IllegalMoveError(f"{wanted} cannot be played: the game is over")
+        cell = row * columns + column
+        if (mark := marks_of(position)[cell]) != EMPTY:
+            raise IllegalMoveError(f"{wanted} is already taken by {mark}; choose an empty cell")
+        return cell
+
+    def ending(self, position: Position) -> str:
+        return f"{self.geometry.k} in a row" if position.lost else "full board"
+
+    def diagram(self, position: Position) -> list[str]:
+        marks, width = marks_of(position), self.geometry.columns
+        return [marks[start : start + width] for start in range(0, len(marks), width)]
+
+    def render(self, position: Position, side: int = 0) -> str:
+        rows, columns = self.geometry.rows, self.geometry.columns
+        winning = winning_cells(position)
+        shown = [
+            f"[{STYLES[mark]}{' reverse' if cell in winning else ''}]{mark}[/]"
+            for cell, mark in enumerate(marks_of(position))
+        ]
+        board = [
+            f"{rows - row:2} " + " ".join(shown[row * columns : (row + 1) * columns])
+            for row in range(rows)
+        ]
+        return "\n".join([*board, "   " + " ".join(ascii_lowercase[:columns])])
+
+    def view(self, position: Position) -> Json:
+        moves = [self._place(move) for move in self.legal(position)]
+        return {
+            "rows": self.geometry.rows,
+            "columns": self.geometry.columns,
+            "k": self.geometry.k,
+            "cells": [list(row) for row in self.diagram(position)],
+            "turn": position.player,
+            "line": [list(divmod(cell, self.geometry.columns)) for cell in winning_cells(position)],
+            "moves": moves,
+        }
+
+    def _place(self, move: int) -> Json:
+        name = cell_name(self.geometry, move)
+        row, column = divmod(move, self.geometry.columns)
+        return {"move": name, "label": name, "row": row, "column": column}
+
+
+def cell_name(geometry: Geometry, cell: int) -> str:
+    row, column = divmod(cell, geometry.columns)
+    return f"{ascii_lowercase[column]}{geometry.rows - row}"
+
+
+def marks_of(position: Position) -> str:
+    """An X, an O or a dot for each cell."""
+    mine, theirs = "XO"[position.player], "OX"[position.player]
+    return "".join(
+        mine if holds(position.mine, cell) else theirs if holds(position.theirs, cell) else EMPTY
+        for cell in range(position.geometry.cells)
+    )
+
+
+def complete_lines(geometry: Geometry, marks: str) -> list[range]:
+    """The lines that one player has filled."""
+    starts, steps = geometry.line_start.tolist(), geometry.line_step.tolist()
+    lines = (
+        range(starts[line], starts[line] + geometry.k * (steps[line] or 1), steps[line] or 1)
+        for line in range(geometry.lines)
+    )
+    full = ("X" * geometry.k, "O" * geometry.k)
+    return [line for line in lines if marks[line.start : line.stop : line.step] in full]
+
+
+def winning_cells(position: Position) -> list[int]:
+    lines = complete_lines(position.geometry, marks_of(position)) if position.lost else []
+    return sorted({cell for line in lines for cell in line})
+
+
+def _size(argument: str) -> tuple[int, int, int]:
+    if not argument:
+        return DEFAULT_SIZE
+    found = _SIZE.fullmatch(argument)
+    if not found:
+        raise InputError(f"write mnk:ROWS,COLUMNS,K, as in mnk:4,4,3, not {texts.quoted(argument)}")
+    rows, columns, k = map(int, found.groups())
+    if max(rows, columns) > MAX_SIDE:
+        raise LimitError(f"a board is at most {MAX_SIDE}×{MAX_SIDE}, not {rows}×{columns}")
+    if min(rows, columns) < 1:
+        raise InputError(f"a board is at least 1×1, not {rows}×{columns}")
+    if not 1 <= k <= max(rows, columns):
+        raise InputError(f"k must be from 1 to {max(rows, columns)} on {rows}×{columns}, not {k}")
+    return rows, columns, k
+
+
+def _read_row(row: str, number: int, width: int) -> str:
+    marks = ""
+    for found in _ITEM.finditer(row):
+        item = found[0].upper()
+        if item in STYLES:
+            marks += item
+        elif item.isascii() and item.isdigit() and item != "0":
+            marks += EMPTY * int(item)
+        else:
+            raise PositionError(
+                f"row {number} has {found[0]!r}; write X, O (the letter), and '.' for an empty cell"
+            )
+        if len(marks) > width:
+            raise PositionError(f"row {number}, {texts.quoted(row)}, has more than {width} cells")
+    if len(marks) < width:
+        raise PositionError(
+            f"row {number}, {texts.quoted(row)}, has {len(marks)} cells and needs {width}"
+        )
+    return marks
+
+
+def _winning_move(lines: list[range], marks: str, last_mover: str) -> int:
+    """A cell on which the last move can have made all the lines at once."""
+    winners = {marks[line.start] for line in lines}
+    if len(winners) == 2:
+        raise PositionError("both X and O have a line, but the game ends at the first")
+    if last_mover not in winners:
+        raise PositionError(f"{last_mover} has moved after {winners.pop()} had already won")
+    shared = set.intersection(*map(set, lines))
+    if not shared:
+        raise PositionError(f"{last_mover} has lines that no single last move can have completed")
+    return min(shared)

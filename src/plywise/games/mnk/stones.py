@@ -1,0 +1,28 @@
+"""A set of cells on a board of up to 19×19, as a tuple of 64-bit words."""
+
+from plywise import jit
+
+Stones = tuple[int, ...]
+
+WORDS = 6
+NO_STONES: Stones = (0,) * WORDS
+
+
+def holds(stones: Stones, cell: int) -> bool:
+    return stones[cell >> 6] >> (cell & 63) & 1 != 0
+
+
+def added(stones: Stones, cell: int) -> Stones:
+    return jit.replaced(stones, cell >> 6, stones[cell >> 6] | jit.bit(cell & 63))
+
+
+def list_cells(stones: Stones, out: jit.Array) -> int:
+    """Writes the cells into `out` in rising order, and returns their number."""
+    count = 0
+    for word in range(WORDS):
+        bits = stones[word]
+        while bits:
+            out[count] = 64 * word + jit.lowest(bits)
+            count += 1
+            bits = jit.without_lowest(bits)
+    return count
