@@ -1,0 +1,77 @@
+"""Chess and Chess960."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from plywise.game import MAX_HASH_MB
+from plywise.games.entry import Entry, Option
+
+DEFAULT_HASH_MB = 64
+DEFAULT_OVERHEAD_MS = 30
+
+_PLAYING = ("analyse", "play", "match")
+
+CHESS = Entry(
+    name="chess",
+    title="Chess",
+    sample="r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 9",
+    abilities={
+        "notation": "plywise.games.chess.notation:ChessNotation",
+        "analyst": "plywise.games.chess.analyst:ChessAnalyst",
+        "session": "plywise.games.chess.session:ChessSession",
+        "reviewer": "plywise.games.chess.review:ChessReviewer",
+        "outside_players": "plywise.games.chess.outside:UciPlayers",
+        "trainer": "plywise.games.chess.train:ChessTrainer",
+        "benchmark": "plywise.games.chess.benchmark:ChessBenchmark",
+    },
+    options=(
+        Option(
+            "hash",
+            int,
+            DEFAULT_HASH_MB,
+            "Size of the transposition table, in MB.",
+            (*_PLAYING, "review"),
+            bounds=(1, MAX_HASH_MB),
+        ),
+        Option("searchmoves", str, "", "Consider only these moves: 'e4 d4'.", ("analyse",)),
+        Option("book", Path, None, "A Polyglot opening book.", _PLAYING),
+        Option("syzygy", Path, None, "A folder of Syzygy tablebases.", _PLAYING),
+        Option("weights", Path, None, "Evaluation weights from `plywise train`.", _PLAYING),
+        Option(
+            "move_overhead",
+            int,
+            DEFAULT_OVERHEAD_MS,
+            "Milliseconds of the clock that each move loses outside the search.",
+            _PLAYING,
+            bounds=(0, 60_000),
+        ),
+        Option("games", int, 2000, "Self-play games in a round.", ("train",), bounds=(1, 100_000)),
+        Option("rounds", int, 4, "Rounds of self-play and fitting.", ("train",), bounds=(1, 1000)),
+        Option("nodes", int, 1000, "Nodes for a self-play move.", ("train",), bounds=(1, 10**7)),
+        Option("output", Path, None, "Where to write the weights.", ("train",)),
+    ),
+    levels=(
+        "Beginner",
+        "Novice",
+        "Casual",
+        "Club",
+        "Strong club",
+        "Expert",
+        "Master",
+        "Full strength",
+    ),
+    view="chess",
+)
+
+CHESS960 = replace(
+    CHESS,
+    name="chess960",
+    title="Chess960",
+    sample="nrbkqbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBKQBRN w KQkq - 0 1",
+    abilities={
+        ability: path
+        for ability, path in CHESS.abilities.items()
+        if ability not in ("trainer", "benchmark")
+    },
+    options=tuple(option for option in CHESS.options if "train" not in option.commands),
+)

@@ -1,0 +1,235 @@
+"""The rules of chess and Chess960, as an immutable position."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from plywise import jit
+from plywise.games.chess import movegen, textbook
+from plywise.games.chess.attacks import EVERYWHERE, LIGHT_SQUARES, RANK_1
+from plywise.games.chess.pieces import (
+    KING,
+    MAX_MOVES,
+    PAWN,
+    ROOK,
+    origin_of,
+    promotion_of,
+    target_of,
+)
+from plywise.jit import bit, byteswap, mix, popcount, shr
+from plywise.search import hooks
+
+MATE_IN_PAWNS = 320.0
+FIFTY_MOVES = 100
+
+_LOW_SALT, _MIDDLE_SALT, _HIGH_SALT, _RIGHTS_SALT = (mix(seed) for seed in range(4))
+_PLAYER_BIT = 24
+"""A square that can hold neither a castling rook nor an en passant target."""
+
+
+class Position(NamedTuple):
+    """The board as the mover sees it: for Black it is mirrored top to bottom.
+
+    So the mover's pawns always go up, and no rule or evaluation term is written for two colours.
+    """
+
+    ours: int
+    """The mover's pieces."""
+    low: int
+    """With `middle` and `high`: the three bits of the code of the piece on each square."""
+    middle: int
+    high: int
+    castling: int
+    """The rooks that may still castle."""
+    passant: int
+    """The square on which a pawn can legally take en passant, as a bitboard, or 0."""
+    player: int
+    """0 for White."""
+    halfmoves: int
+    """Since the last capture or pawn move."""
+    fullmove: int
+    chess960: int
+    """1 if castling is written as in Chess960. The rules are the same."""
+
+    max_score = MATE_IN_PAWNS  # type: ignore[misc]
+    max_moves = MAX_MOVES  # type: ignore[misc]
+    repetitions = 3  # type: ignore[misc]
+    textbook_depth = 3  # type: ignore[misc]
+    perft_ignores_outcome = True  # type: ignore[misc]
+
+    @property
+    def occupied(self) -> int:
+        return self.low | self.middle | self.high
+
+    @property
+    def theirs(self) -> int:
+        return self.occupied ^ self.ours
+
+    @property
+    def pawns(self) -> int:
+        return self.low & ~self.middle & ~self.high
+
+    @property
+    def knights(self) -> int:
+        return self.low & self.middle
+
+    @property
+    def bishops(self) -> int:
+        return self.middle & ~self.low & ~self.high
+
+    @property
+    def rooks(self) -> int:
+        return self.high & ~self.low & ~self.middle
+
+    @property
+    def queens(self) -> int:
+        return self.middle & self.high
+
+    @property
+    def kings(self) -> int:
+        return self.low & self.high
+
+    @property
+    def diagonal_sliders(self) -> int:
+        return self.middle & ~self.low
+
+    @property
+    def straight_sliders(self) -> int:
+        return self.high & ~self.low
+
+    @property
+    def officers(self) -> int:
+        """Every piece but pawns and kings."""
+        return self.middle | self.straight_sliders
+
+    @property
+    def king(self) -> int:
+        """The square of the mover's king."""
+        return jit.lowest(self.kings & self.ours)
+
+    def piece_on(self, square: int) -> int:
+        low, middle, high = self.low >> square, self.middle >> square, self.high >> square
+        return low & 1 | (middle & 1) << 1 | (high & 1) << 2
+
+    def victim(self, move: int) -> int:
+        """The piece that a move takes, or EMPTY."""
+        target = target_of(move)
+        if self.theirs & bit(target):
+            return self.piece_on(target)
+        return PAWN if self.passant & bit(target) and self.pawns & bit(origin_of(move)) else 0
+
+    def checkers(self) -> int:
+        return movegen.their_attackers(self, self.king, self.occupied)
+
+    def list_moves(self, out: jit.Array) -> int:
+        return movegen.generate(self, movegen.constraints_of(self), EVERYWHERE, movegen.ALL, out)
+
+    def count_moves(self) -> int:
+        return movegen.generate(self, movegen.constraints_of(self), EVERYWHERE, movegen.ALL, None)
+
+    def moves(self) -> Iterable[int]:
+        return hooks.legal_moves(self)
+
+    def passed(self) -> Position:
+        """The same board with the other side to move."""
+        return Position(
+            byteswap(self.theirs),
+            byteswap(self.low),
+            byteswap(self.middle),
+            byteswap(self.high),
+            byteswap(self.castling),
+            0,
+            1 - self.player,
+            self.halfmoves + 1,
+            self.fullmove + self.player,
+            self.chess960,
+        )
+
+    def play(self, move: int) -> Position:
+        origin, target = bit(origin_of(move)), bit(target_of(move))
+        piece = self.piece_on(origin_of(move))
+        theirs = self.theirs
+        emptied = origin | target
+        castling = self.castling & ~emptied
+        halfmoves = 0 if theirs & target else self.halfmoves + 1
+        passant = castled_rook = 0
+        if piece == PAWN:
+            halfmoves = 0
+            piece = promotion_of(move) if promotion_of(move) else PAWN
+            emptied |= shr(target & self.passant, 8)
+            passant = shr(target, 8) if shr(target, 16) == origin else 0
+        elif piece == KING:
+            castling &= ~RANK_1
+            if self.ours & target:
+                king_to, rook_to = movegen.castled_squares(origin_of(move), target_of(move))
+                target, castled_rook = bit(king_to), bit(rook_to)
+        after = Position(
+            byteswap(theirs & ~emptied),
+            byteswap(self.low & ~emptied | (target if piece & 1 else 0)),
+            byteswap(self.middle & ~emptied | (target if piece & 2 else 0)),
+            byteswap(self.high & ~emptied | (target if piece & ROOK else 0) | castled_rook),
+            byteswap(castling),
+            byteswap(passant),
+            1 - self.player,
+            halfmoves,
+            self.fullmove + self.player,
+            self.chess960,
+        )
+        return after.without_idle_passant() if passant else after
+
+    def without_idle_passant(self) -> Position:
+        """Drops an en passant square that nobody can use, since repetition ignores such a one."""
+        passant = self.passant if movegen.passant_capturers(self) else 0
+        return Position(
+            self.ours,
+            self.low,
+            self.middle,
+            self.high,
+            self.castling,
+            passant,
+            self.player,
+            self.halfmoves,
+            self.fullmove,
+            self.chess960,
+        )
+
+    def insufficient_material(self) -> bool:
+        """Whether no series of moves can mate: one knight at most, or bishops on one colour."""
+        if self.pawns | self.straight_sliders:
+            return False
+        if self.knights:
+            return popcount(self.officers) == 1
+        return self.bishops & LIGHT_SQUARES == 0 or self.bishops & ~LIGHT_SQUARES == 0
+
+    def outcome(self) -> float | None:
+        if self.count_moves() == 0:
+            mated = MATE_IN_PAWNS if self.player else -MATE_IN_PAWNS
+            return mated if self.checkers() else 0.0
+        if self.halfmoves >= FIFTY_MOVES or self.insufficient_material():
+            return 0.0
+        return None
+
+    def key(self) -> int:
+        """Equal for positions that count as repeated, so the move counters are left out."""
+        rights = self.castling | self.passant | self.player << _PLAYER_BIT
+        return (
+            mix(self.ours)
+            ^ mix(self.low ^ _LOW_SALT)
+            ^ mix(self.middle ^ _MIDDLE_SALT)
+            ^ mix(self.high ^ _HIGH_SALT)
+            ^ mix(rights ^ _RIGHTS_SALT)
+        )
+
+    def evaluate(self) -> float:
+        value = textbook.evaluate(self)
+        return -value if self.player else value
+
+    def gain(self, move: int) -> float:
+        return textbook.gain(self, move)
+
+    def priority(self, move: int) -> float:
+        return textbook.priority(self, move)
+
+    def game_name(self) -> str:
+        return "chess960" if self.chess960 else "chess"

@@ -1,0 +1,62 @@
+"""A game of chess in progress, recorded as PGN."""
+
+from collections.abc import Mapping, Sequence
+
+import chess.pgn
+
+from plywise import text
+from plywise.game import Json, Result
+from plywise.games.chess import fen
+from plywise.games.chess.boards import to_board
+from plywise.games.session import RESIGN, Session, Step
+
+_RESULTS = {None: "1/2-1/2", 0: "1-0", 1: "0-1"}
+_FROM_THE_GAME = ("Result", "FEN", "SetUp", "Variant")
+
+
+class ChessSession(Session):
+    suffix = ".pgn"
+
+    def _begin(self) -> None:
+        if self.start is None and self.game.entry.name == "chess960":
+            self.position = fen.numbered_start(self._dice.randrange(fen.CHESS960_STARTS))
+        else:
+            super()._begin()
+
+    def view(self) -> Json:
+        last = next((step.action for step in reversed(self._moves())), None)
+        return super().view() | {"last": last and {"from": last[:2], "to": last[2:4]}}
+
+    def _moves(self) -> list[Step]:
+        return [step for step in self.steps if not step.action.startswith(RESIGN)]
+
+    def record(self, players: Sequence[str], tags: Mapping[str, str] | None = None) -> str:
+        game = chess.pgn.Game()
+        game.setup(to_board(self.history[0] if self.history else self.position))
+        for name, value in {"White": players[0], "Black": players[1], **(tags or {})}.items():
+            if name not in _FROM_THE_GAME:
+                game.headers[name] = tag_value(value)
+        last = game.add_line(chess.Move.from_uci(step.action) for step in self._moves())
+        if result := self.result():
+            game.headers["Result"] = _RESULTS[result.winner]
+            game.headers.setdefault("Termination", _termination(result))
+            last.comments = [text.printable(text.one_line(result.reason))]
+        return game.accept(chess.pgn.StringExporter(columns=80)) + "\n"
+
+
+def tag_value(value: str) -> str:
+    """Any text as a PGN tag can hold it."""
+    return text.printable(text.one_line(value))
+
+
+def _termination(result: Result) -> str:
+    """The standard's word for how the game ended. The last comment gives the full reason."""
+    for start, word in (
+        (("time forfeit",), "time forfeit"),
+        (("illegal move",), "rules infraction"),
+        (("crash", "hang"), "abandoned"),
+        (("adjudication", "cut off"), "adjudication"),
+    ):
+        if result.reason.startswith(start):
+            return word
+    return "normal"
