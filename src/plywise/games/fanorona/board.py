@@ -8,11 +8,30 @@ from typing import Any
 import numpy as np
 
 from plywise import jit
+from plywise.games.fanorona import MAX_TABLE_STONES
 from plywise.games.fanorona.bitboards import POINTS, STRIDE, members, rectangle
+from plywise.games.fanorona.weights import SHAPE, SHIPPED, load
 
 MAX_SYMMETRIES = 8
-MAX_TABLE_STONES = 12
 USUAL_SIZE = (5, 9)
+
+
+class Endgames(jit.Struct):
+    """The endgame tables of a board. All but the first two fields are those of `numbering`."""
+
+    stones: int
+    """Every position with up to this many stones is in `results`."""
+    results: jit.Array = jit.buffer(np.int8)
+
+    starts: jit.Array = jit.array(np.int64, MAX_TABLE_STONES, MAX_TABLE_STONES)
+    """The first number with so many stones of the mover and so many of the other side."""
+    blocks: jit.Array = jit.buffer([("stop", "i8"), ("mine", "i4"), ("theirs", "i4")])
+    sets: jit.Array = jit.buffer([("place", "i4"), ("symmetries", "i4")])
+    """By size and rank: the place of a set's least image, and the symmetries that give it."""
+    least: jit.Array = jit.buffer(np.int64)
+    """By size and place: the least images."""
+    first_set: jit.Array = jit.array(np.int64, MAX_TABLE_STONES)
+    first_least: jit.Array = jit.array(np.int64, MAX_TABLE_STONES)
 
 
 class Board(jit.Struct):
@@ -25,6 +44,8 @@ class Board(jit.Struct):
     symmetries: int
     images: jit.Array = jit.array(np.int8, MAX_SYMMETRIES, POINTS)
     """Where each symmetry takes each point. The first is the identity."""
+    weights: jit.Array = jit.array(np.float64, *SHAPE)
+    endgames: Endgames
 
     @property
     def name(self) -> str:
@@ -50,6 +71,15 @@ class Board(jit.Struct):
         high, low = divmod(point, STRIDE)
         return (low, high) if self.rows > self.columns else (high, low)
 
+    def opening(self) -> tuple[int, int]:
+        """White's stones and Black's at the start. The middle row alternates, Black's first."""
+        middle, centre = self.rows // 2, self.columns // 2
+        mine = [(row, column) for row in range(middle) for column in range(self.columns)]
+        mine += [(middle, column) for column in range(1, centre, 2)]
+        mine += [(middle, column) for column in range(self.columns - 1, centre, -2)]
+        white = sum(1 << self.point(row, column) for row, column in mine)
+        return white, self.points ^ white ^ 1 << self.point(middle, centre)
+
     def image(self, symmetry: int, stones: int) -> int:
         moved = 0
         while stones:
@@ -61,11 +91,12 @@ class Board(jit.Struct):
         return board_of, (self.rows, self.columns)
 
 
-def new_board(rows: int, columns: int) -> Board:
+def new_board(rows: int, columns: int, weights: jit.Array, endgames: Endgames) -> Board:
     height, width = sorted((rows, columns))
     points = rectangle(height, width)
     inner = rectangle(height - 2, width - 2) << STRIDE + 1
-    board = Board(rows=rows, columns=columns, points=points, rim=points ^ inner)
+    board = Board(rows=rows, columns=columns, points=points, rim=points ^ inner, endgames=endgames)
+    board.weights = weights
     grid = np.array(members(points)).reshape(height, width)
     views = [grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]]
     if height == width:
@@ -78,5 +109,8 @@ def new_board(rows: int, columns: int) -> Board:
 
 @cache
 def board_of(rows: int, columns: int) -> Board:
-    """The board that all parsed positions of a size share, so that equal positions are equal."""
-    return new_board(rows, columns)
+    """The board that all parsed positions of a size share, so that equal positions are equal.
+
+    It has no endgame tables: the analyst gives the engine a board that does.
+    """
+    return new_board(rows, columns, load(SHIPPED), Endgames())

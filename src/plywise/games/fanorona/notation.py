@@ -53,12 +53,7 @@ class FanoronaNotation(Notation[Position]):
         self.board = board_of(*size_in(game.argument))
 
     def start(self) -> Position:
-        rows, columns = self.board.rows // 2, self.board.columns
-        left = ("BW" * columns)[: columns // 2]
-        middle = f"{left}.{left[::-1].translate(str.maketrans('BW', 'WB'))}"
-        return self.parse(
-            "/".join(["B" * columns] * rows + [middle] + ["W" * columns] * rows) + " w"
-        )
+        return Position(*self.board.opening(), WHITE, self.board)
 
     def parse(self, text: str) -> Position:
         *layout, side = re.sub(" ?/ ?", "/", texts.one_line(text)).split(" ")

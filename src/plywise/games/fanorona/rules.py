@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from plywise import jit
-from plywise.games.fanorona import turns
+from plywise.games.fanorona import evaluate, numbering, turns
 from plywise.games.fanorona.bitboards import around, landings
 from plywise.games.fanorona.board import Board
 from plywise.games.fanorona.chain import Chain
 from plywise.search import hooks
+from plywise.search.engine.hooks import UNKNOWN
+from plywise.search.tables import codes
 
 WHITE, BLACK = 0, 1
 
@@ -87,3 +89,31 @@ class Position(NamedTuple):
         """Material alone: the lead in stones, as a share of one more than an army."""
         lead = jit.popcount(self.own) - jit.popcount(self.other)
         return hooks.sign(self) * lead / (self.board.army + 1)
+
+    def engine_evaluate(self) -> float:
+        return hooks.sign(self) * evaluate.estimate(self.own, self.other, self.board)
+
+    def probe(self) -> tuple[float, int]:
+        endgames = self.board.endgames
+        if jit.popcount(self.own | self.other) > endgames.stones:
+            return UNKNOWN
+        code = int(endgames.results[self.number()])
+        return hooks.sign(self) * codes.outcome_of(code), codes.plies_of(code)
+
+    def number(self) -> int:
+        return numbering.number(self.board, self.own, self.other)
+
+    def numbered(self, number: int) -> Position:
+        own, other = numbering.stones_of(self.board, number)
+        return Position(own, other, WHITE, self.board)
+
+    def predecessors(self, out: jit.Array) -> int:
+        """Only a paika stays in its table. Taken back, it must leave nothing to capture."""
+        count = 0
+        for index in range(turns.paikas(self.other, self.empty, out)):
+            earlier = Position(self.other, self.own, self.player, self.board).play(int(out[index]))
+            earlier = Position(earlier.other, earlier.own, self.player, self.board)
+            if not earlier.noisy():
+                out[count] = earlier.number()
+                count += 1
+        return count

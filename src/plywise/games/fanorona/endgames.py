@@ -1,0 +1,79 @@
+"""The endgame tables of each board: where they are kept, and how many are built unasked."""
+
+import threading
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from plywise import paths
+from plywise.errors import LimitError
+from plywise.game import Json
+from plywise.games.fanorona import FIRST_USE_STONES, numbering
+from plywise.games.fanorona.board import Board, Endgames, board_of, new_board
+from plywise.games.fanorona.rules import WHITE, Position
+from plywise.search.tables import codes
+from plywise.search.tables.shelf import Shelf
+
+NUMBERING_VERSION = 1
+
+_building = threading.Lock()
+
+
+def path_for(board: Board) -> Path:
+    """A tall board shares the tables of the wide one."""
+    height, width = sorted((board.rows, board.columns))
+    return paths.cache_folder() / "tables" / f"fanorona-{height}x{width}.tables"
+
+
+def usual(board: Board) -> Endgames:
+    """The tables that the engine uses: all that are stored, and at least the smallest."""
+    with _building:
+        return _kept(board.rows, board.columns, path_for(board))
+
+
+@lru_cache(maxsize=16)
+def _kept(rows: int, columns: int, path: Path) -> Endgames:
+    return _load(board_of(rows, columns), FIRST_USE_STONES)
+
+
+def extended(board: Board, stones: int, **building: Any) -> Endgames:
+    """The tables up to `stones` and any more that are stored. Keywords go to `Shelf.load`."""
+    _kept.cache_clear()
+    try:
+        return _load(board, stones, **building)
+    finally:
+        _kept.cache_clear()
+
+
+def _load(plain: Board, stones: int, **building: Any) -> Endgames:
+    board = new_board(plain.rows, plain.columns, plain.weights, Endgames())
+    by_stones = numbering.lay_out(board)
+    stones = min(stones, 2 * board.army)
+    if stones not in by_stones:
+        raise LimitError(
+            f"tables of {stones} stones are too large: {board.name} has at most {max(by_stones)}"
+        )
+    path = path_for(board)
+    shelf = Shelf(
+        path,
+        f"{path.stem}, numbering {NUMBERING_VERSION}",
+        Position(0, 0, WHITE, board),
+        [table for tables in by_stones.values() for table in tables],
+        f"`plywise train {board.name} --stones N` rebuilds it",
+    )
+    results = shelf.load(shelf.tables.index(by_stones[stones][-1]) + 1, **building)
+    board.endgames.results = results
+    board.endgames.stones = max(
+        total for total, tables in by_stones.items() if tables[-1].stop <= len(results)
+    )
+    return board.endgames
+
+
+def census(endgames: Endgames) -> Json:
+    """For each balance of stones in the tables, the mover's first: won/drawn/lost."""
+    counts = {}
+    for stop, mine, theirs in endgames.blocks.tolist():
+        if mine + theirs <= endgames.stones:
+            results = endgames.results[endgames.starts[mine, theirs] : stop]
+            counts[f"{mine} against {theirs}"] = "{}/{}/{}".format(*codes.census(results))
+    return counts

@@ -1,0 +1,57 @@
+"""The engine's estimate: features of the position, weighted for its stage of the game."""
+
+import math
+
+from plywise import jit
+from plywise.games.fanorona.bitboards import STRONG, around, threats
+from plywise.games.fanorona.board import Board
+from plywise.games.fanorona.weights import STAGE_ENDS
+
+
+def stage(own: int, other: int, board: Board) -> int:
+    """A row of the weights: two for each span of stones, the second if the mover must capture."""
+    total, span = jit.popcount(own | other), 0
+    for end in STAGE_ENDS:
+        span += int(total > end)
+    return 2 * span + int(threats(own, board.points ^ own ^ other) & other != 0)
+
+
+def features(own: int, other: int, board: Board) -> tuple[float, ...]:
+    """In the order of `weights.FEATURES`, for the side to move."""
+    empty = board.points ^ own ^ other
+    my_reach, their_reach = around(own) & board.points, around(other) & board.points
+    my_threats, their_threats = threats(own, empty), threats(other, empty)
+    lead, total = _lead(own, other), jit.popcount(own | other)
+    ahead = max(-1.0, min(1.0, lead))
+    near = jit.popcount(own & around(their_reach)) + jit.popcount(other & around(my_reach))
+    return (
+        1.0,
+        lead,
+        8 * lead / total,
+        ahead,
+        ahead * near / total,
+        _lead(own & STRONG, other & STRONG),
+        _lead(own & board.rim, other & board.rim),
+        _lead(own & my_reach, other & their_reach),
+        _lead(my_reach & empty, their_reach & empty),
+        _lead(my_threats & empty, their_threats & empty),
+        math.sqrt(jit.popcount(my_reach & empty & ~their_threats)),
+        math.sqrt(jit.popcount(their_reach & empty & ~my_threats)),
+        float(jit.popcount(other & my_threats)),
+        float(jit.popcount(own & their_threats)),
+        1.0 if own & their_threats else 0.0,
+        _lead(other & around(other & my_threats), own & around(own & their_threats)),
+    )
+
+
+def _lead(mine: int, theirs: int) -> float:
+    return float(jit.popcount(mine) - jit.popcount(theirs))
+
+
+@jit.fastmath
+def estimate(own: int, other: int, board: Board) -> float:
+    """The expected result for the side to move, strictly between -1 and 1."""
+    row, values, total = stage(own, other, board), features(own, other, board), 0.0
+    for index in range(len(values)):
+        total += float(board.weights[row, index]) * values[index]
+    return total / math.sqrt(1 + total * total)
