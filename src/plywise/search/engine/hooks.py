@@ -45,10 +45,16 @@ def engine_evaluate(position: Game) -> float:
 def search_moves(position: Game, out: jit.Array) -> int:
     """Like `list_moves`, but may leave out a move if one that it lists is at least as good.
 
-    It lists at least one move, and the engine's wins are only as true as that promise. Among
-    moves that the engine ranks alike, the list's order is kept.
+    It lists at least one move. The engine's wins are only as true as that promise, so moves left
+    out on a guess belong in `spare_moves`. Among moves that rank alike, the list's order is kept.
     """
     return hooks.list_moves(position, out)
+
+
+@jit.hook
+def spare_moves(position: Game, out: jit.Array) -> int:
+    """The moves that `search_moves` left out on a guess. They are tried if all the others lose."""
+    return 0
 
 
 @jit.hook

@@ -26,9 +26,14 @@ def generate(worker: Worker, position: Game, ply: int) -> int:
     return int(first + count)
 
 
-def rank_all(worker: Worker, position: Game, ply: int, end: int) -> None:
+def add_spare(worker: Worker, position: Game, end: int) -> int:
+    """Lists the spare moves from `end` on, and returns where the list now ends."""
+    return end + selective.spare_moves(position, worker.moves[end : end + worker.max_moves])
+
+
+def rank_all(worker: Worker, position: Game, ply: int, first: int, end: int) -> None:
     side = int(position.player == 1)
-    for index in range(worker.first_move[ply], end):
+    for index in range(first, end):
         move = int(worker.moves[index])
         rank = hooks.priority(position, move) + HISTORY_WEIGHT * worker.history[side, _slot(move)]
         gain = hooks.gain(position, move)

@@ -91,7 +91,7 @@ def expand(
         return scores.sooner(record.score, -worker.played[ply])
 
     first, end = int(worker.first_move[ply]), ordering.generate(worker, position, ply)
-    ordering.rank_all(worker, position, ply, end)
+    ordering.rank_all(worker, position, ply, first, end)
     if record.bound:
         ordering.promote(worker, ply, end, record.move)
     worker.first_move[ply + 1] = end
@@ -100,7 +100,8 @@ def expand(
     left = depth if forced and end - first == 1 else depth - 1
 
     best, best_move, bound = -INFINITY, record.move, UPPER
-    for index in range(first, end):
+    index, likely_end = first, end
+    while index < end:
         move = ordering.pick(worker, index, end)
         child = position.play(move)
         quiet = not forced and worker.ranks[index] < ordering.KILLER_RANK / 2
@@ -124,6 +125,10 @@ def expand(
             bound = LOWER
             ordering.learn(worker, int(side < 0), ply, depth, index)
             break
+        index += 1
+        if index == likely_end and best < -DECISIVE:
+            worker.first_move[ply + 1] = end = ordering.add_spare(worker, position, end)
+            ordering.rank_all(worker, position, ply, index, end)
 
     stored = scores.sooner(best, worker.played[ply])
     worker.table.write(key, Record(bound, stored, best_move, depth, worker.guesses == guesses))
@@ -168,7 +173,7 @@ def quiesce(
     first, end = int(worker.first_move[ply]), ordering.generate(worker, position, ply)
     if not forced:
         end = ordering.keep_noisy(worker, position, ply, end)
-    ordering.rank_all(worker, position, ply, end)
+    ordering.rank_all(worker, position, ply, first, end)
     worker.first_move[ply + 1] = end
     worker.played[ply + 1] = worker.played[ply] + 1
     for index in range(first, end if forced else min(end, first + worker.quiescence_width)):
@@ -181,6 +186,8 @@ def quiesce(
         best = max(best, score)
         if best >= beta:
             break
+    if best < -DECISIVE and ordering.add_spare(worker, position, end) > end:
+        return estimate(worker, position)
     return best
 
 

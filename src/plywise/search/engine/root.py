@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from plywise.game import CHANCE, Game
 from plywise.search import hooks
-from plywise.search.engine import scores
+from plywise.search.engine import ordering, scores
 from plywise.search.engine.scores import DECISIVE, INFINITY
 from plywise.search.engine.worker import Worker
 
@@ -50,12 +50,12 @@ class Root:
 
     def _choose(self, depth: int) -> None:
         found: list[Scored] = []
-        for move in self.moves:
+        for move in self._candidates(found):
             alpha = found[-1].score if len(found) == self.top else -INFINITY
             if alpha == -INFINITY or self._beats(move, depth - 1, alpha):
                 scored = self._search(move, depth - 1, alpha, INFINITY)
                 if not self.worker.stopped and scored.score > alpha:
-                    found = sorted([*found, scored], key=lambda one: -one.score)[: self.top]
+                    found[:] = sorted([*found, scored], key=lambda one: -one.score)[: self.top]
             if self.worker.stopped:
                 break
         # The old best moves were tried first, so even part of an iteration improves on the last.
@@ -63,6 +63,15 @@ class Root:
             self.best = found
             leaders = [scored.line[0] for scored in found]
             self.moves = list(dict.fromkeys(leaders + self.moves))
+
+    def _candidates(self, found: list[Scored]) -> Iterator[int]:
+        """The moves, and then the spare ones if the best that has been found by then loses."""
+        yield from self.moves
+        if found[0].score < -DECISIVE:
+            end = ordering.add_spare(self.worker, self.position, 0)
+            spare = [move for move in self.worker.moves[:end].tolist() if move not in self.moves]
+            self.moves += spare
+            yield from spare
 
     def _beats(self, move: int, depth: int, alpha: float) -> bool:
         beta = scores.just_above(alpha)

@@ -110,8 +110,8 @@ def new_worker(position: Game, table: Table, halt: jit.Flag, past: Sequence[int]
         quiescence_depth=selective.quiescence_depth(position),
         quiescence_width=selective.quiescence_width(position),
         past=np.array(past, np.int64),
-        moves=np.empty(MAX_PLY * max_moves, np.int64),
-        ranks=np.empty(MAX_PLY * max_moves, np.float64),
+        moves=np.empty((MAX_PLY + 1) * max_moves, np.int64),
+        ranks=np.empty((MAX_PLY + 1) * max_moves, np.float64),
         lines=np.empty((MAX_PLY + 1, MAX_PLY + 1), np.int64),
     )
     for key in past:
