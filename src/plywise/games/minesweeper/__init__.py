@@ -33,7 +33,7 @@ MINESWEEPER = Entry(
             str,
             "opening",
             "Whether the first click opens a zero or is merely safe.",
-            ("play", "match", "analyse", "solve"),
+            ("play", "match", "analyse"),
             choices=("opening", "safe"),
         ),
         Option(
@@ -41,7 +41,7 @@ MINESWEEPER = Entry(
             str,
             "classic",
             "A no-guess board never needs a guess; in fair mode a forced guess succeeds.",
-            ("play", "match"),
+            ("play",),
             choices=("classic", "no-guess", "fair"),
         ),
         Option("explain", bool, False, "Prove every certain cell.", ("analyse",)),
