@@ -107,21 +107,12 @@ class ConnectFour(NamedTuple):
         return threats(after.theirs, after.mine | after.theirs).bit_count()
 
     def proof_moves(self, out: MutableSequence[int]) -> int:
-        """Lists the moves that a proof must try, the most promising first."""
-        cells = self.worth_playing()
-        count = 0
+        """Lists the moves that a proof must try."""
+        cells, count = self.worth_playing(), 0
         for column in CENTRE_FIRST:
             if cells & COLUMN << STRIDE * column:
-                # While sorting, an item holds its priority above the three bits of its column.
-                item = int(self.priority(column)) << 3 | column
-                place = count
-                while place > 0 and out[place - 1] >> 3 < item >> 3:
-                    out[place] = out[place - 1]
-                    place -= 1
-                out[place] = item
+                out[count] = column
                 count += 1
-        for place in range(count):
-            out[place] &= 7
         return count
 
     def worth_playing(self) -> int:
