@@ -4,6 +4,7 @@ from plywise.games.entry import Entry
 
 _ABILITIES = {
     "notation": "plywise.games.mnk.notation:MnkNotation",
+    "analyst": "plywise.games.mnk.engine:MnkAnalyst",
 }
 
 TICTACTOE = Entry(

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from plywise import jit
+from plywise.games.mnk import tally
+from plywise.games.mnk.stones import WORDS
 
 MAX_SIDE = 19
 MAX_CELLS = MAX_SIDE * MAX_SIDE
-MAX_LINES = 4 * MAX_CELLS
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 """As steps of (row, column)."""
+MAX_LINES = 4 * MAX_CELLS
 SYMMETRIES = 8
 
 
@@ -27,18 +30,17 @@ class Geometry(jit.Struct):
     lines: int
     line_value: float
     """What `evaluate` gives an open line: a power of ten that keeps the total below 1."""
-    steps: jit.Array = jit.array(np.int64, len(DIRECTIONS))
-    reach: jit.Array = jit.array(np.int8, MAX_CELLS, len(DIRECTIONS), 2)
-    """The steps, at most k - 1, that stay on the board going forwards and backwards."""
-    line_start: jit.Array = jit.array(np.int16, MAX_LINES)
-    line_step: jit.Array = jit.array(np.int16, MAX_LINES)
+    line_cells: jit.Array = jit.buffer(np.int16, 2)
+    line_masks: jit.Array = jit.buffer(np.int64, 2)
     first_line: jit.Array = jit.array(np.int32, MAX_CELLS + 1)
     """Where each cell's part of `cell_lines` starts."""
-    cell_lines: jit.Array = jit.buffer(np.int16)
-    centrality: jit.Array = jit.array(np.int64, MAX_CELLS)
-    """From 0 in a corner to less than 64 in the centre."""
+    cell_lines: jit.Array = jit.buffer(np.uint16)
+    tallies: jit.Array = jit.array(np.int64, MAX_SIDE + 1)
+    """The tally of an open line, by the stones that it holds."""
     stone_keys: jit.Array = jit.array(np.int64, 2, MAX_CELLS, SYMMETRIES)
     """For each player and cell, a random key for the image of that cell under each symmetry."""
+    centrality: jit.Array = jit.array(np.int64, MAX_CELLS)
+    """From 0 in a corner to less than 64 in the centre."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return geometry_of, (self.rows, self.columns, self.k)
@@ -55,42 +57,42 @@ class Geometry(jit.Struct):
     def lines_through(self, cell: int) -> jit.Array:
         return self.cell_lines[self.first_line[cell] : self.first_line[cell + 1]]
 
-    def cell_of(self, line: int, place: int) -> int:
-        return int(self.line_start[line]) + place * int(self.line_step[line])
-
 
 @lru_cache(maxsize=256)
 def geometry_of(rows: int, columns: int, k: int) -> Geometry:
     """The tables for a size that the notation has checked."""
-    cells = rows * columns
-    geometry = Geometry(rows=rows, columns=columns, k=k, cells=cells)
-    row, column = np.divmod(np.arange(cells), columns)
-    for direction, (down, right) in enumerate(DIRECTIONS):
-        geometry.steps[direction] = down * columns + right
-        for way, sign in enumerate((1, -1)):
-            distance = sign * np.arange(1, k)[:, None]
-            to_row, to_column = row + distance * down, column + distance * right
-            inside = (to_row >= 0) & (to_row < rows) & (to_column >= 0) & (to_column < columns)
-            geometry.reach[:cells, direction, way] = inside.sum(axis=0)
-    _list_lines(geometry)
-    from_centre = abs(2 * row - rows + 1) + abs(2 * column - columns + 1)
-    geometry.centrality[:cells] = from_centre.max() - from_centre
+    cells, members = rows * columns, _lines(rows, columns, k)
+    inside = np.zeros((len(members), 64 * WORDS), np.bool_)
+    np.put_along_axis(inside, members, True, axis=1)
+    geometry = Geometry(
+        rows=rows,
+        columns=columns,
+        k=k,
+        cells=cells,
+        lines=len(members),
+        line_value=1 / 10 ** len(str(len(members))),
+        line_cells=members,
+        line_masks=np.packbits(inside, axis=1, bitorder="little").view("<i8").astype(np.int64),
+        cell_lines=(np.argsort(members.ravel(), kind="stable") // k).astype(np.uint16),
+    )
+    geometry.first_line[1:] = inside.sum(axis=0)[:MAX_CELLS].cumsum()
+    geometry.tallies[: k + 1] = [tally.of_line(k - held) for held in range(k + 1)]
     keys = np.array([jit.mix(index) for index in range(2 * cells)]).reshape(2, cells)
     geometry.stone_keys[:, :cells] = keys[:, _images(rows, columns)]
+    row, column = np.divmod(np.arange(cells), columns)
+    from_centre = abs(2 * row - rows + 1) + abs(2 * column - columns + 1)
+    geometry.centrality[:cells] = from_centre.max() - from_centre
     return geometry
 
 
-def _list_lines(geometry: Geometry) -> None:
-    k = geometry.k
-    starts, directions = np.nonzero(geometry.reach[: geometry.cells, :, 0] == k - 1)
-    steps = geometry.steps[directions]
-    geometry.lines = len(starts)
-    geometry.line_value = 1 / 10 ** len(str(len(starts)))
-    geometry.line_start[: len(starts)] = starts
-    geometry.line_step[: len(starts)] = steps
-    members = (starts[:, None] + steps[:, None] * np.arange(k)).ravel()
-    geometry.cell_lines = (np.argsort(members, kind="stable") // k).astype(np.int16)
-    geometry.first_line[1:] = np.bincount(members, minlength=MAX_CELLS).cumsum()
+def _lines(rows: int, columns: int, k: int) -> jit.Array:
+    """The cells of each line. A line of one cell is listed once, not in each direction."""
+    lines = dict.fromkeys(
+        tuple((row + step * down) * columns + column + step * right for step in range(k))
+        for (down, right), row, column in product(DIRECTIONS, range(rows), range(columns))
+        if row + (k - 1) * down < rows and 0 <= column + (k - 1) * right < columns
+    )
+    return np.array(list(lines), np.int16)
 
 
 def _images(rows: int, columns: int) -> jit.Array:

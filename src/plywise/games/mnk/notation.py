@@ -7,6 +7,8 @@ from itertools import zip_longest
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from plywise import text as texts
 from plywise.errors import (
     IllegalMoveError,
@@ -159,15 +161,12 @@ def marks_of(position: Position) -> str:
     )
 
 
-def complete_lines(geometry: Geometry, marks: str) -> list[range]:
+def complete_lines(geometry: Geometry, marks: str) -> list[list[int]]:
     """The lines that one player has filled."""
-    starts, steps = geometry.line_start.tolist(), geometry.line_step.tolist()
-    lines = (
-        range(starts[line], starts[line] + geometry.k * (steps[line] or 1), steps[line] or 1)
-        for line in range(geometry.lines)
-    )
-    full = ("X" * geometry.k, "O" * geometry.k)
-    return [line for line in lines if marks[line.start : line.stop : line.step] in full]
+    stones = np.array(list(marks))[geometry.line_cells]
+    full = (stones == "X").all(axis=1) | (stones == "O").all(axis=1)
+    lines: list[list[int]] = geometry.line_cells[full].tolist()
+    return lines
 
 
 def winning_cells(position: Position) -> list[int]:
@@ -212,9 +211,9 @@ def _read_row(row: str, number: int, width: int) -> str:
     return marks
 
 
-def _winning_move(lines: list[range], marks: str, last_mover: str) -> int:
+def _winning_move(lines: list[list[int]], marks: str, last_mover: str) -> int:
     """A cell on which the last move can have made all the lines at once."""
-    winners = {marks[line.start] for line in lines}
+    winners = {marks[line[0]] for line in lines}
     if len(winners) == 2:
         raise PositionError("both X and O have a line, but the game ends at the first")
     if last_mover not in winners:

@@ -8,11 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from plywise import jit
-from plywise.games.mnk.geometry import DIRECTIONS, MAX_CELLS, SYMMETRIES, Geometry
-from plywise.games.mnk.stones import NO_STONES, Stones, added, holds, list_cells
+from plywise.games.mnk import evaluate, fours, tally, threats
+from plywise.games.mnk.geometry import MAX_CELLS, SYMMETRIES, Geometry
+from plywise.games.mnk.stones import NO_STONES, Stones, added, holds, list_cells, overlap
+from plywise.search import hooks
+from plywise.search.engine.hooks import UNKNOWN
 
 NAMED_SIZES = {"tictactoe": (3, 3, 3), "gomoku": (15, 15, 5)}
-DIRECTION_COUNT = len(DIRECTIONS)
+WIDTH = 12
+"""The quiet moves that the engine tries in a position, unless they all lose."""
+FEW_CELLS = 25
+"""With no more empty cells than this, the engine tries them all."""
 
 
 class Position(NamedTuple):
@@ -23,15 +29,18 @@ class Position(NamedTuple):
     theirs: Stones
     player: int
     empty: int
-    my_open_lines: int
-    """The lines that hold no stone of the opponent."""
-    their_open_lines: int
+    my_lines: int
+    """The `tally` of the lines that hold no stone of the opponent."""
+    their_lines: int
     lost: bool
     """Whether the last move made k in a row."""
     digest: int
     geometry: Geometry
 
     max_moves = MAX_CELLS  # type: ignore[misc]
+    ordered_moves = True  # type: ignore[misc]
+    full_depth_moves = 3  # type: ignore[misc]
+    quiescence_depth = 8  # type: ignore[misc]
 
     def moves(self) -> Iterator[int]:
         for cell in range(self.geometry.cells):
@@ -40,22 +49,20 @@ class Position(NamedTuple):
 
     def play(self, move: int) -> Position:
         geometry = self.geometry
-        closed, won = 0, False
-        for direction in range(DIRECTION_COUNT):
-            step = int(geometry.steps[direction])
-            ahead, run_ahead = _look(self.mine, move, step, int(geometry.reach[move, direction, 0]))
-            behind, run_behind = _look(
-                self.mine, move, -step, int(geometry.reach[move, direction, 1])
-            )
-            closed += max(0, ahead + behind + 2 - geometry.k)
-            won |= run_ahead + run_behind + 1 >= geometry.k
+        my_lines, their_lines, won = self.my_lines, self.their_lines, False
+        for line in jit.numbers(geometry.lines_through(move)):
+            mask = geometry.line_masks[line]
+            mine, theirs = overlap(self.mine, mask), overlap(self.theirs, mask)
+            my_lines += int(geometry.tallies[mine + 1] - geometry.tallies[mine]) * (theirs == 0)
+            their_lines -= int(geometry.tallies[theirs]) * (mine == 0)
+            won |= mine + 1 == geometry.k
         return Position(
             self.theirs,
             added(self.mine, move),
             1 - self.player,
             self.empty - 1,
-            self.their_open_lines - closed,
-            self.my_open_lines,
+            their_lines,
+            my_lines,
             won,
             self.digest ^ int(geometry.stone_keys[self.player, move, 0]),
             geometry,
@@ -67,9 +74,7 @@ class Position(NamedTuple):
         return 0.0 if self.empty == 0 else None
 
     def evaluate(self) -> float:
-        """The lines still open to X less those still open to O."""
-        lead = self.my_open_lines - self.their_open_lines
-        return (lead if self.player == 0 else -lead) * self.geometry.line_value
+        return hooks.sign(self) * evaluate.open_line_lead(self)
 
     def count_moves(self) -> int:
         return self.empty
@@ -93,22 +98,54 @@ class Position(NamedTuple):
         names = (name for name, named_size in NAMED_SIZES.items() if named_size == size)
         return next(names, "mnk:{},{},{}".format(*size))
 
+    # The hooks of the solvers.
+
+    def proof_moves(self, out: jit.Array) -> int:
+        return threats.best_cells(self, out, MAX_CELLS, True)[0]
+
+    def hopeless(self, player: int) -> bool:
+        to_move = player == self.player
+        return evaluate.can_be_blocked(self.my_lines if to_move else self.their_lines, to_move)
+
+    # The hooks of the engine.
+
+    def engine_evaluate(self) -> float:
+        if self.geometry.k <= 3:
+            return self.evaluate()
+        return hooks.sign(self) * evaluate.weighted_lead(self)
+
+    def search_moves(self, out: jit.Array) -> int:
+        narrow = self.empty > FEW_CELLS
+        return threats.best_cells(self, out, WIDTH if narrow else MAX_CELLS, not narrow)[0]
+
+    def spare_moves(self, out: jit.Array) -> int:
+        if self.empty <= FEW_CELLS or self.forced():
+            return 0
+        count, forced = threats.best_cells(self, out, MAX_CELLS, False)
+        spare = 0 if forced else count - WIDTH
+        for index in range(spare):
+            out[index] = out[index + WIDTH]
+        return spare
+
+    def forced(self) -> bool:
+        return tally.lacking(self.their_lines, 1) > 0 or threats.faces_double(self)
+
+    def probe(self) -> tuple[float, int]:
+        if tally.lacking(self.my_lines, 1):
+            return 1.0 * hooks.sign(self), 1
+        if tally.open_lines(self.my_lines) + tally.open_lines(self.their_lines) == 0:
+            return 0.0, 0
+        return UNKNOWN
+
+    def probe_leaf(self) -> tuple[float, int]:
+        plies = 0 if tally.lacking(self.their_lines, 1) else fours.glance(self)
+        return (1.0 * hooks.sign(self), plies) if plies else UNKNOWN
+
 
 def empty_board(geometry: Geometry) -> Position:
-    lines = geometry.lines
-    return Position(NO_STONES, NO_STONES, 0, geometry.cells, lines, lines, False, 0, geometry)
-
-
-def _look(stones: Stones, cell: int, step: int, reach: int) -> tuple[int, int]:
-    """Going away from `cell`: how many cells come before any of `stones`, and how many of them."""
-    distance = 1
-    while distance <= reach and not holds(stones, cell + distance * step):
-        distance += 1
-    if distance > 1:
-        return distance - 1, 0
-    while distance <= reach and holds(stones, cell + distance * step):
-        distance += 1
-    return 0, distance - 1
+    lines = geometry.lines * int(geometry.tallies[0])
+    digest = jit.hash_of((geometry.rows, geometry.columns, geometry.k))
+    return Position(NO_STONES, NO_STONES, 0, geometry.cells, lines, lines, False, digest, geometry)
 
 
 def _add_keys(keys: jit.Array, stones: Stones, stone_keys: jit.Array) -> None:

@@ -16,6 +16,14 @@ def added(stones: Stones, cell: int) -> Stones:
     return jit.replaced(stones, cell >> 6, stones[cell >> 6] | jit.bit(cell & 63))
 
 
+def overlap(stones: Stones, mask: jit.Array) -> int:
+    """How many of the stones lie in a set that is kept as an array of words."""
+    count = 0
+    for word in range(WORDS):
+        count += jit.popcount(stones[word] & int(mask[word]))
+    return count
+
+
 def list_cells(stones: Stones, out: jit.Array) -> int:
     """Writes the cells into `out` in rising order, and returns their number."""
     count = 0
