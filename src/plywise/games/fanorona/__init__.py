@@ -17,6 +17,9 @@ FANORONA = Entry(
     abilities={
         "notation": f"{_HERE}.notation:FanoronaNotation",
         "analyst": f"{_HERE}.analyst:FanoronaAnalyst",
+        "session": f"{_HERE}.session:FanoronaSession",
+        "reviewer": f"{_HERE}.review:FanoronaReviewer",
+        "benchmark": f"{_HERE}.benchmark:FanoronaBenchmark",
         "trainer": f"{_HERE}.train:FanoronaTrainer",
     },
     argument="ROWSxCOLUMNS",

@@ -3,35 +3,45 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from plywise.game import Analysis, Request, Solution
 from plywise.games.analyst import Analyst
 from plywise.games.fanorona import endgames, weights
-from plywise.games.fanorona.board import Board, Endgames, new_board
+from plywise.games.fanorona.board import Board
 from plywise.games.fanorona.rules import Position
+
+if TYPE_CHECKING:
+    from plywise.games.entry import GameType
 
 
 class FanoronaAnalyst(Analyst):
-    _weights: Path | None = None
+    def __init__(self, game: GameType) -> None:
+        super().__init__(game)
+        self._boards: dict[tuple[Board, Path | None], Board] = {}
+        """The engine's board, by the plain one and the weights that were asked for."""
 
     def search(self, position: Position, request: Request) -> Analysis:
+        # No position from before a capture can come again.
+        stones = position.stone_count
+        recent = [earlier for earlier in request.history if earlier.stone_count == stones]
         if request.algorithm == "engine":
-            position = self._equipped(position, request)
-        return super().search(position, request)
+            board = self._board_for(position.board, request.options.get("weights"))
+            position = position._replace(board=board)
+        return super().search(position, replace(request, history=recent))
 
-    def _equipped(self, position: Position, request: Request) -> Position:
-        chosen = request.options.get("weights")
-        if chosen != self._weights:
+    def _board_for(self, plain: Board, path: Path | None) -> Board:
+        if (plain, path) not in self._boards:
             self.reset()
-            self._weights = chosen
-        board = _board(position.board, endgames.usual(position.board))
-        if chosen:
-            board = new_board(board.rows, board.columns, weights.load(Path(chosen)), board.endgames)
-        return position._replace(board=board)
+            chosen = weights.load(Path(path)) if path else None
+            self._boards = {(plain, path): plain.having(endgames.usual(plain), chosen)}
+        return self._boards[plain, path]
 
+    def solve(self, position: Position, request: Request, memory_mb: int | None = None) -> Solution:
+        from plywise.games.fanorona.proofs import prove
 
-@lru_cache(maxsize=16)
-def _board(plain: Board, tables: Endgames) -> Board:
-    return new_board(plain.rows, plain.columns, plain.weights, tables)
+        solution = prove(position, request, memory_mb)
+        if isinstance(solution.best, int):
+            return replace(solution, best=self.notation.name(position, solution.best))
+        return solution

@@ -87,11 +87,16 @@ class Board(jit.Struct):
             stones &= stones - 1
         return moved
 
+    def having(self, endgames: Endgames, weights: jit.Array | None = None) -> Board:
+        """A copy with other tables, and perhaps other weights. A search may be reading this one."""
+        chosen = self.weights if weights is None else weights
+        return _new_board(self.rows, self.columns, chosen, endgames)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return board_of, (self.rows, self.columns)
 
 
-def new_board(rows: int, columns: int, weights: jit.Array, endgames: Endgames) -> Board:
+def _new_board(rows: int, columns: int, weights: jit.Array, endgames: Endgames) -> Board:
     height, width = sorted((rows, columns))
     points = rectangle(height, width)
     inner = rectangle(height - 2, width - 2) << STRIDE + 1
@@ -113,4 +118,4 @@ def board_of(rows: int, columns: int) -> Board:
 
     It has no endgame tables: the analyst gives the engine a board that does.
     """
-    return new_board(rows, columns, load(SHIPPED), Endgames())
+    return _new_board(rows, columns, load(SHIPPED), Endgames())

@@ -9,7 +9,7 @@ from plywise import paths
 from plywise.errors import LimitError
 from plywise.game import Json
 from plywise.games.fanorona import FIRST_USE_STONES, numbering
-from plywise.games.fanorona.board import Board, Endgames, board_of, new_board
+from plywise.games.fanorona.board import Board, Endgames, board_of
 from plywise.games.fanorona.rules import WHITE, Position
 from plywise.search.tables import codes
 from plywise.search.tables.shelf import Shelf
@@ -38,15 +38,21 @@ def _kept(rows: int, columns: int, path: Path) -> Endgames:
 
 def extended(board: Board, stones: int, **building: Any) -> Endgames:
     """The tables up to `stones` and any more that are stored. Keywords go to `Shelf.load`."""
-    _kept.cache_clear()
+    _kept.cache_clear()  # Windows cannot replace a file while it is mapped.
     try:
         return _load(board, stones, **building)
     finally:
         _kept.cache_clear()
 
 
+def stones_within(board: Board, positions: int) -> int:
+    """The most stones whose tables, with all the smaller ones, hold so many positions at most."""
+    by_stones = numbering.lay_out(board.having(Endgames()))
+    return max(total for total, tables in by_stones.items() if tables[-1].stop <= positions)
+
+
 def _load(plain: Board, stones: int, **building: Any) -> Endgames:
-    board = new_board(plain.rows, plain.columns, plain.weights, Endgames())
+    board = plain.having(Endgames())
     by_stones = numbering.lay_out(board)
     stones = min(stones, 2 * board.army)
     if stones not in by_stones:

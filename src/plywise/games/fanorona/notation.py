@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from plywise import text as texts
 from plywise.errors import InputError, LimitError, PositionError
-from plywise.game import Json
-from plywise.games.fanorona import reading, turns
+from plywise.game import Json, Result
+from plywise.games.abilities import Problem
+from plywise.games.fanorona import reading, records, turns
 from plywise.games.fanorona.bitboards import MAX_COLUMNS, MAX_ROWS, STRONG, members, neighbours
 from plywise.games.fanorona.board import USUAL_SIZE, Board, board_of
 from plywise.games.fanorona.chain import Path, end_of, kind_of, start_of
@@ -72,6 +75,18 @@ class FanoronaNotation(Notation[Position]):
         position = Position(stones["WB"[player]], stones["BW"[player]], player, board)
         self.check(position)
         return position
+
+    def read_file(self, data: bytes) -> Position:
+        """A position, or the one that a recorded game has reached."""
+        text = texts.decode(data)
+        if not records.recognises(text):
+            return self.read(text)
+        record, *others = islice(records.read(text), 2)
+        if isinstance(record, Problem):
+            raise PositionError(f"line {record.line}: {record.message}")
+        if others:
+            raise PositionError("the file holds several games; put one in a file of its own")
+        return self.parse(self.format(record.positions[-1]))
 
     def _board_for(self, rows: list[str]) -> Board:
         width = Counter(map(len, rows)).most_common(1)[0][0]
@@ -141,6 +156,10 @@ class FanoronaNotation(Notation[Position]):
         start, path = position.begin_turn(), reading.read_turn(position, text)
         move = start.after(path).move()
         return turns.twin(move, start.twins(move).index(path))
+
+    def result(self, position: Position, history: Sequence[Position] = ()) -> Result | None:
+        """Comparing positions is much quicker than working out the key of each."""
+        return super().result(position, [past for past in history if past.own == position.own])
 
     def ending(self, position: Position) -> str:
         for side, name in enumerate(self.sides):

@@ -1,9 +1,9 @@
 """Numbers the positions with few stones, giving one number to all images of a position.
 
 The side with fewer stones leads (the mover, if they are level). Its stones are turned to their
-least image, whose place among the least images is the high digit of the number. The low digit is the
-rank of the other side's stones among the points left. Where several symmetries give the leaders'
-least image, the least rank counts, and the numbers of the others go unused.
+least image, whose place among the least images is the high digit of the number. The low digit is
+the rank of the other side's stones among the points left. Where several symmetries give the
+leaders' least image, the least rank counts, and the numbers of the others go unused.
 """
 
 from collections.abc import Iterator

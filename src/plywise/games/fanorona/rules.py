@@ -32,6 +32,10 @@ class Position(NamedTuple):
     def empty(self) -> int:
         return self.board.points ^ self.own ^ self.other
 
+    @property
+    def stone_count(self) -> int:
+        return jit.popcount(self.own | self.other)
+
     def game_name(self) -> str:
         return self.board.name
 
@@ -95,7 +99,7 @@ class Position(NamedTuple):
 
     def probe(self) -> tuple[float, int]:
         endgames = self.board.endgames
-        if jit.popcount(self.own | self.other) > endgames.stones:
+        if self.stone_count > endgames.stones:
             return UNKNOWN
         code = int(endgames.results[self.number()])
         return hooks.sign(self) * codes.outcome_of(code), codes.plies_of(code)

@@ -9,7 +9,7 @@ from plywise import jit
 from plywise.game import Limit, Request
 from plywise.games.fanorona import FIRST_USE_STONES, endgames, evaluate
 from plywise.games.fanorona.bitboards import members
-from plywise.games.fanorona.board import Board, new_board
+from plywise.games.fanorona.board import Board
 from plywise.games.fanorona.rules import WHITE, Position
 from plywise.games.fanorona.weights import FEATURES
 from plywise.search.engine import Engine
@@ -40,8 +40,7 @@ class Batch:
 
 def play(batch: Batch) -> jit.Array:
     """A game for each seed, as samples."""
-    plain = batch.board
-    board = new_board(plain.rows, plain.columns, batch.weights, endgames.usual(plain))
+    board = batch.board.having(endgames.usual(batch.board), batch.weights)
     samples = [
         (evaluate.stage(own, other, board), evaluate.features(own, other, board), label)
         for seed in batch.seeds
@@ -55,7 +54,7 @@ def _game(board: Board, rng: random.Random) -> list[tuple[Position, float]]:
     history: list[Position] = []
     searches: list[tuple[float, bool]] = []
     while position.outcome() is None and len(history) < MAX_PLIES and position not in history:
-        if (position.own | position.other).bit_count() <= FIRST_USE_STONES:
+        if position.stone_count <= FIRST_USE_STONES:
             break
         request = Request(Limit(nodes=NODES), history=history, options={"hash": 1})
         best = engine.search(position, request).lines[0]

@@ -75,7 +75,7 @@ def paikas(own: int, empty: int, out: jit.Array) -> int:
 def _list_chains(
     point: int, direction: int, enemies: int, free: int, lifted: int, out: jit.Array, count: int
 ) -> int:
-    """Lists every way on from `point`. `free` is the empty points that the stone has not been on."""
+    """Lists every way on from `point`. `free` is the empty points not yet visited."""
     ends = onward(point, direction, enemies, free)
     if ends == 0:
         return count
