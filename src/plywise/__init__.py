@@ -1,6 +1,102 @@
-"""Plywise plays, solves and explains games by searching their trees."""
+"""Plays, solves and explains games by searching their trees.
 
-from plywise.game import CHANCE
+The names in `__all__` are public and stable. Most are imported when first used, to start quickly.
+"""
+
+import pkgutil
+from typing import TYPE_CHECKING, Any
+
+from plywise.errors import (
+    AmbiguousMoveError,
+    IllegalMoveError,
+    InputError,
+    LimitError,
+    MalformedMoveError,
+    MoveError,
+    PlywiseError,
+    PositionError,
+    RulesError,
+    RulesWarning,
+    StorageError,
+)
+from plywise.game import CHANCE, Analysis, Candidate, Game, Limit, Solution
 from plywise.jit import replaced
 
-__all__ = ["CHANCE", "replaced"]
+if TYPE_CHECKING:
+    from plywise.api.checking import check
+    from plywise.api.positions import count, list_games, moves, new_game, position, warm
+    from plywise.api.searching import Engine, analyse, analyze, solve
+    from plywise.api.trees import compare_orders, exercise, tree
+    from plywise.arena import match, train
+    from plywise.bench import run_bench
+    from plywise.cli.play import play
+    from plywise.games.chess.book import build_book
+    from plywise.review import review_games
+
+_HOMES = {
+    "plywise.api.checking": ("check",),
+    "plywise.api.positions": ("count", "list_games", "moves", "new_game", "position", "warm"),
+    "plywise.api.searching": ("Engine", "analyse", "analyze", "solve"),
+    "plywise.api.trees": ("compare_orders", "exercise", "tree"),
+    "plywise.arena": ("match", "train"),
+    "plywise.bench": ("run_bench",),
+    "plywise.cli.play": ("play",),
+    "plywise.games.chess.book": ("build_book",),
+    "plywise.review": ("review_games",),
+}
+
+__all__ = [
+    "CHANCE",
+    "AmbiguousMoveError",
+    "Analysis",
+    "Candidate",
+    "Engine",
+    "Game",
+    "IllegalMoveError",
+    "InputError",
+    "Limit",
+    "LimitError",
+    "MalformedMoveError",
+    "MoveError",
+    "PlywiseError",
+    "PositionError",
+    "RulesError",
+    "RulesWarning",
+    "Solution",
+    "StorageError",
+    "analyse",
+    "analyze",
+    "build_book",
+    "check",
+    "compare_orders",
+    "count",
+    "exercise",
+    "list_games",
+    "match",
+    "moves",
+    "new_game",
+    "play",
+    "position",
+    "replaced",
+    "review_games",
+    "run_bench",
+    "solve",
+    "train",
+    "tree",
+    "warm",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        from importlib.metadata import version
+
+        return version(__name__)
+    for module, names in _HOMES.items():
+        if name in names:
+            return pkgutil.resolve_name(f"{module}:{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -39,3 +39,7 @@ class RulesError(PlywiseError):
 
 class StorageError(PlywiseError):
     """A file or database cannot be read or written."""
+
+
+class RulesWarning(UserWarning):
+    """A user's game runs, but slower or weaker than it could."""

@@ -3,6 +3,8 @@
 import codecs
 import re
 import stat
+from collections.abc import Iterator
+from io import BufferedReader
 from pathlib import Path
 
 from plywise.errors import InputError, LimitError
@@ -47,6 +49,28 @@ def decode(data: bytes) -> str:
     """Tidy text from UTF-8, UTF-16, UTF-32 or Latin-1, or from UTF-8 and Latin-1 mixed."""
     encoding = encoding_of(data)
     return tidy(data.decode(encoding, "plywise-latin" if encoding == "utf-8" else "replace"))
+
+
+def decode_lines(stream: BufferedReader, most: int) -> Iterator[str]:
+    """The tidy lines of a stream, each as soon as it has arrived. None is over `most` characters."""
+    chunk = stream.read1()
+    while 0 < len(chunk) < 4 and chunk[0] in b"\x00\xef\xfe\xff" and (more := stream.read1()):
+        chunk += more
+    encoding = encoding_of(chunk)
+    errors = "plywise-latin" if encoding == "utf-8" else "replace"
+    decoder = codecs.getincrementaldecoder(encoding)(errors)
+    pending, after_return = "", False
+    while chunk:
+        if fresh := decoder.decode(chunk):
+            pending += tidy(fresh.removeprefix("\n") if after_return else fresh)
+            after_return = fresh.endswith("\r")
+        *lines, pending = pending.split("\n")
+        if len(pending) > most:
+            raise LimitError(f"a line is over the limit of {most:,} characters")
+        yield from lines
+        chunk = stream.read1()
+    if last := pending + tidy(decoder.decode(b"", final=True)):
+        yield last
 
 
 def tidy(text: str) -> str:

@@ -4,18 +4,22 @@ import functools
 import inspect
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
 from rich.console import Console
 from rich.markup import escape
+from rich.table import Table
 
 from plywise import games, text
-from plywise.game import Json
+from plywise.game import Json, Result
 from plywise.games.abilities import Progress
 from plywise.games.entry import GENERIC_OPTIONS, Option
+
+BAD_INPUT = 2
+INTERRUPTED = 130
 
 out = Console(highlight=False, emoji=False)
 err = Console(stderr=True, highlight=False, emoji=False)
@@ -25,6 +29,28 @@ GameName = Annotated[
     typer.Argument(
         metavar="GAME", help="A name from `plywise games`, or FILE.py:CLASS.", show_default=False
     ),
+]
+Position = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[POSITION]",
+        help="As text, or a file that holds it. By default, the start.",
+        show_default=False,
+    ),
+]
+Positions = Annotated[
+    str | None,
+    typer.Option("--positions", metavar="FILE", help="One position a line; - for standard input."),
+]
+Interpreted = Annotated[
+    bool, typer.Option("--interpreted", help="Run in Python's interpreter, for debugging.")
+]
+Workers = Annotated[
+    int | None, typer.Option("--workers", help="Processes to use. By default, one a core.")
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="tcp://HOST:PORT", help="Run on this Dask cluster."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Depth = Annotated[int | None, typer.Option("--depth", help="Moves to look ahead.")]
@@ -47,6 +73,36 @@ def emit(answer: Json) -> None:
 def note(message: str) -> None:
     """Writes plain text to standard error, unwrapped."""
     err.print(safe(message), soft_wrap=True)
+
+
+def show(markup: str) -> None:
+    """Writes Rich markup to standard output, unwrapped."""
+    out.print(markup, soft_wrap=True)
+
+
+def new_table(*columns: str) -> Table:
+    """A plain table. A column whose name starts with ">" is aligned to the right."""
+    table = Table(box=None, header_style="bold", pad_edge=False, show_header=any(columns))
+    for column in columns:
+        justify: Any = "right" if column.startswith(">") else "left"
+        table.add_column(column.removeprefix(">"), justify=justify, overflow="fold")
+    return table
+
+
+def figure(value: object) -> str:
+    """A value from a flat summary, for people."""
+    if isinstance(value, bool) or value is None:
+        return {True: "yes", False: "no", None: "-"}[value]
+    if isinstance(value, int | float):
+        return f"{value:,.0f}" if value == int(value) or abs(value) >= 1000 else f"{value:.4g}"
+    return safe(", ".join(map(figure, value)) if isinstance(value, list) else value)
+
+
+def show_summary(summary: Json) -> None:
+    table = new_table("", "")
+    for key, value in summary.items():
+        table.add_row(safe(key.replace("_", " ")), figure(value))
+    out.print(table)
 
 
 @contextmanager
@@ -132,3 +188,13 @@ def _help(option: Option) -> str:
     if option.kind is not bool and option.default not in (None, ""):
         words += f" Default: {option.default}."
     return words
+
+
+def result_words(names: Sequence[str], result: Result) -> str:
+    """How a game ended, as a sentence. A game for one player has one name."""
+    if len(names) == 1:
+        return f"{'Won' if result.score > 0 else 'Lost'}: {result.reason}."
+    if result.winner is None:
+        return f"Drawn: {result.reason}."
+    points = "" if abs(result.score) == 1 else f" {abs(result.score):g} points"
+    return f"{names[result.winner]} wins{points}: {result.reason}."

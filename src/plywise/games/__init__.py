@@ -52,6 +52,30 @@ def built_in(name: str) -> GameType:
     return game
 
 
+def resolve(game: Any, position: Any = None) -> tuple[GameType, Any]:
+    """The game and checked position that a caller means.
+
+    `game` is a name, a class or a position. `position` is a position, its text, or None for the
+    usual start.
+    """
+    if isinstance(game, str):
+        found = find(game)
+    elif isinstance(game, type):
+        from plywise.games import custom
+
+        found = of(custom.start_of(game))
+    elif isinstance(game, GameType):
+        found = game
+    else:
+        found, position = of(game), game if position is None else position
+    if position is None or isinstance(position, str):
+        return found, found.notation.read(position)
+    if type(position).__name__ != type(found.notation.start()).__name__:
+        raise InputError(f"a {type(position).__name__} is no position of {found.name}")
+    found.notation.check(position)
+    return found, position
+
+
 def of(position: Any) -> GameType:
     """The game to which a position belongs."""
     if hasattr(position, "game_name"):

@@ -14,7 +14,6 @@ from plywise.game import (
     MoveName,
     Report,
     Request,
-    Result,
     Solution,
     whole_number,
 )
@@ -44,7 +43,8 @@ class Analyst:
         self.check(request)
         result = self.notation.result(position, request.history)
         if result:
-            return finished(position, result)
+            value = result.score * self.notation.sign(position) + 0.0
+            return Analysis(None, value, 0, 0, 0.0, [], result)
         return self.search(position, request)
 
     def check(self, request: Request) -> None:
@@ -85,7 +85,7 @@ class Analyst:
 
     def warm(self) -> None:
         """Compiles and builds whatever playing and analysing at full strength need."""
-        self.analyse(self.notation.read(self.game.entry.sample), Request(Limit(depth=1)))
+        self.analyse(self.notation.read(self.game.entry.sample or None), Request(Limit(depth=1)))
 
     def reset(self) -> None:
         """Empties the tables, after which a search with a depth or node limit is repeatable."""
@@ -100,7 +100,7 @@ class Analyst:
         moves = [self.candidate(position, line) for line in chosen]
         return Analysis(
             moves[0].move if moves else None,
-            found.lines[0].value + 0.0,
+            (found.lines[0].value if found.value is None else found.value) + 0.0,
             found.depth,
             found.nodes,
             found.seconds,
@@ -134,7 +134,3 @@ class Analyst:
         For a report of another type this is the whole answer.
         """
         return ""
-
-
-def finished(position: Any, result: Result) -> Analysis:
-    return Analysis(None, result.score * hooks.sign(position) + 0.0, 0, 0, 0.0, [], result)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -28,7 +28,7 @@ class Option:
     default: Any
     help: str
     commands: tuple[str, ...]
-    """Which of analyse, solve, play, match, review and train take it."""
+    """Which of analyse, solve, play, match, tree, review and train take it."""
     choices: tuple[str, ...] = ()
     bounds: tuple[float, float] | None = None
 
@@ -70,7 +70,7 @@ GENERIC_OPTIONS = (
         float,
         1.0,
         "For expectimax: how often the opponent moves at random instead of well.",
-        _SEARCH_COMMANDS,
+        (*_SEARCH_COMMANDS, "tree"),
         bounds=(0, 1),
     ),
     Option(
@@ -78,11 +78,23 @@ GENERIC_OPTIONS = (
         int,
         None,
         "For expectimax: the player who errs, 0 or 1, if not the opponent of the side to move.",
-        ("analyse",),
+        ("analyse", "tree"),
         bounds=(0, 1),
     ),
 )
 """Those of the generic searches, which every game of the Game protocol takes."""
+
+
+def checked_options(
+    owner: str, declared: Iterable[Option], given: Mapping[str, Any]
+) -> dict[str, Any]:
+    known = {option.name: option for option in declared}
+    chosen = {name: value for name, value in given.items() if value is not None}
+    for name in chosen.keys() - known.keys():
+        takes = ", ".join(option.replace("_", "-") for option in known) or "none of its own"
+        raise InputError(f"{owner} has no option {name.replace('_', '-')}; it takes {takes}")
+    return {name: known[name].checked(value) for name, value in chosen.items()}
+
 
 DEFAULT_LEVELS = ("Beginner", "Casual", "Club", "Expert", "Full strength")
 
@@ -125,7 +137,8 @@ class GameType:
     entry: Entry
     argument: str = ""
     position_class: type | None = field(default=None, repr=False)
-    """The class of a user's game."""
+    start: Any = field(default=None, repr=False)
+    """The class of a user's game, and the position from which it starts."""
 
     @property
     def name(self) -> str:
@@ -143,14 +156,8 @@ class GameType:
     def options(self, command: str, given: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """The options given to a command, checked. Those that are None are left out."""
         declared = (*(GENERIC_OPTIONS if self.entry.players == 2 else ()), *self.entry.options)
-        known = {option.name: option for option in declared if command in option.commands}
-        chosen = {name: value for name, value in (given or {}).items() if value is not None}
-        for name in chosen.keys() - known.keys():
-            takes = ", ".join(option.replace("_", "-") for option in known) or "none of its own"
-            raise InputError(
-                f"{command} {self.name} has no option {name.replace('_', '-')}; it takes {takes}"
-            )
-        return {name: known[name].checked(value) for name, value in chosen.items()}
+        taken = [option for option in declared if command in option.commands]
+        return checked_options(f"{command} {self.name}", taken, given or {})
 
     def option(self, options: Mapping[str, Any], name: str) -> Any:
         """One option's value, or its declared default."""

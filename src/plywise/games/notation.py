@@ -102,6 +102,10 @@ class Notation(Generic[P]):
                 return Result(0.0, "threefold repetition" if times == 3 else "repetition")
         return None
 
+    def sign(self, position: Any) -> int:
+        """Turns a value for the side to move into player 0's, and back."""
+        return hooks.sign(position)
+
     def ending(self, position: P) -> str:
         """Why a finished position is finished."""
         return "end of the game"

@@ -90,6 +90,10 @@ class Session:
         moves = self.notation.legal(self.position)
         return [str(self.notation.name(self.position, move)) for move in moves]
 
+    def opening_actions(self) -> list[str]:
+        """Those from which a random opening may draw."""
+        return self.legal()
+
     def apply(self, action: str) -> None:
         """Takes an action for the player whose turn it is, or raises MoveError and changes nothing.
 

@@ -25,3 +25,5 @@ class Findings:
     interrupted: bool = False
     extra: Json = field(default_factory=dict)
     """Further keys for the JSON answer."""
+    value: float | None = None
+    """Of the position, where that is not the value of its best line."""

@@ -104,3 +104,28 @@ def legal_moves(position: Game) -> list[int]:
 def sign(position: Game) -> int:
     """Turns player 0's value into the mover's, and back. Chance sides with player 0."""
     return -1 if position.player == 1 else 1
+
+
+def choices(position: Game) -> list[int]:
+    """The moves or chance events of an unfinished game, for callers outside a search."""
+    if position.player == CHANCE:
+        found = [event for event, _ in chances(position)]
+    else:
+        found = legal_moves(position)
+    if not found:
+        raise RulesError("a position has no moves, but its outcome() is None")
+    return found
+
+
+def estimate(position: Game) -> float:
+    """The outcome, or else `evaluate` kept short of a win."""
+    outcome = position.outcome()
+    if outcome is not None:
+        return outcome + 0.0
+    surest = max_score(position) * (1 - 2.0**-53)
+    return max(-surest, min(surest, float(evaluate(position))))
+
+
+def at_chance(position: Game) -> bool:
+    """Whether chance moves next. Compiled for a game without it, this costs nothing."""
+    return has(position, "chances") and position.player == CHANCE

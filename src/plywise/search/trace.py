@@ -23,11 +23,12 @@ EVENT = np.dtype(
 )
 NO_PARENT = -1
 
-# Ways to reach a node. The event holds its parent and its window; its index names the node.
 VISIT = 0
-PROBE = 1
+"""The event holds the parent and the window. Its index names the new node."""
 
 # Ways for a node to get a value. The event holds the node, the value and a second number.
+PROBED = 1
+"""A bound, from its first move alone."""
 OUTCOME = 2
 ESTIMATE = 3
 BACKED_UP = 4

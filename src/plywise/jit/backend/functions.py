@@ -59,7 +59,8 @@ class Unit:
 
     def __post_init__(self) -> None:
         self.library = Library(self)
-        self.symbol = itanium_mangler.mangle(f"{self.function.__name__}.f{next(_serial)}", [])
+        name = self.function.__name__.strip("<>")
+        self.symbol = itanium_mangler.mangle(f"{name}.f{next(_serial)}", [])
 
 
 class Program:
@@ -67,12 +68,16 @@ class Program:
 
     def __init__(self, translator: Any, allocates: bool) -> None:
         self.setting = digest.era(), allocates
+        self.lifted: dict[tuple[Any, FunctionType], FunctionType] = {}
+        """The functions made from generator expressions, by their code and their owner."""
         self._translator = translator
         self._units: dict[tuple[Any, ...], Unit] = {}
         self._failures: list[CompileError] = []
 
     def unit(self, function: FunctionType, arguments: tuple[Any, ...], entry: bool = False) -> Unit:
-        unit = self._units.get((function, arguments, entry))
+        # A kernel that calls itself finds the entry point, which serves any caller.
+        unit = self._units.get((function, arguments, True))
+        unit = unit or self._units.get((function, arguments, entry))
         if unit is None:
             unit = self._units[function, arguments, entry] = Unit(function, arguments, entry)
             try:

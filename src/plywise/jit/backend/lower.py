@@ -102,6 +102,8 @@ class LowerToLlvm(LoweringPass):  # type: ignore[misc]
 
     def run_pass(self, state: Any) -> bool:
         context, library, unit = state.targetctx, state.library, state.library.unit
+        if isinstance(state.return_type, types.Generator):
+            unit.returns = state.return_type  # Numba's later passes make the type anew.
         # A generator vanishes into the loop that uses it only if it is inlined.
         inline = "jit_inline" in vars(unit.function) or inspect.isgeneratorfunction(unit.function)
         descriptor = funcdesc.PythonFunctionDescriptor.from_specialized_function(

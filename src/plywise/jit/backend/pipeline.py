@@ -26,6 +26,7 @@ from plywise.jit.backend.callables import (
     class_of,
     record_type,
 )
+from plywise.jit.backend.comprehensions import LiftGenerators
 from plywise.jit.backend.intrinsics import BUILT_INS, REPLACEMENTS
 from plywise.jit.backend.lower import LowerToLlvm
 from plywise.jit.kernels import CompileError, Kernel
@@ -161,7 +162,11 @@ class _InferTypes(FunctionPass):  # type: ignore[misc]
             unit.returns = types.unliteral(inferred)
         else:
             fits = state.typingctx.unify_pairs(unit.returns, inferred) == unit.returns
-            if not (fits or (unit.declared and isinstance(inferred, types.Integer))):
+            # Numba does not narrow `float | None` after a test for None.
+            narrows = isinstance(inferred, types.Integer) or inferred == types.Optional(
+                unit.returns
+            )
+            if not (fits or (unit.declared and narrows)):
                 raise errors.TypingError(
                     f"returns {inferred}, but its recursion gave {unit.returns}"
                 )
@@ -178,6 +183,8 @@ class Translator(compiler.CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         passes = PassManager("plywise")
         for step, purpose in compiler.DefaultPassBuilder.define_untyped_pipeline(self.state).passes:
+            if step is untyped.InlineClosureLikes:
+                passes.add_pass(LiftGenerators)
             passes.add_pass(step, purpose)
             if step is untyped.InlineClosureLikes:
                 passes.add_pass(_ResolveNames)

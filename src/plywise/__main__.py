@@ -1,0 +1,3 @@
+from plywise.cli import main
+
+main()

@@ -1,0 +1,173 @@
+"""Finding the best move, and proving a value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import Any, Self
+
+from plywise import games
+from plywise.errors import InputError
+from plywise.game import Analysis, Limit, Request, Solution
+from plywise.games import fallback
+from plywise.games.analyst import Analyst
+from plywise.games.entry import GameType
+from plywise.jit import digest
+from plywise.search.expectiminimax import full_tree_nodes
+
+COMPARED = ("star1", "star2")
+"""With a depth as their only limit, these report how many nodes they saved."""
+MOST_SAVING = 50
+"""The comparison is given up after this many times the nodes, plus a million."""
+
+
+class Engine:
+    """Keeps its tables from one position to the next. Use it from one thread at a time.
+
+    With a `game`, positions may be given as text. `settings` are arguments of `analyse` that hold
+    for every call, such as `threads=2` or `hash=256`.
+    """
+
+    def __init__(self, game: Any = None, **settings: Any) -> None:
+        self._game = None if game is None else games.resolve(game)[0]
+        self._settings = settings
+        self._analyst: Analyst | None = None
+        self._made_for: object = None
+
+    def analyse(self, position: Any = None, **arguments: Any) -> Any:
+        """Takes the arguments of `plywise.analyse`."""
+        return answer(*self._seat(position), _request(self._settings | arguments))
+
+    analyze = analyse
+
+    def solve(
+        self, position: Any = None, *, memory: int | None = None, **arguments: Any
+    ) -> Solution:
+        """Takes the arguments of `plywise.solve`."""
+        return proof(*self._seat(position), _request(arguments), memory)
+
+    def _seat(self, position: Any) -> tuple[Analyst, Any]:
+        if self._game and (position is None or isinstance(position, str)):
+            game, position = games.resolve(self._game, position)
+        elif position is None:
+            raise InputError("give a position, or name the game as in Engine('chess')")
+        else:
+            game, position = games.resolve(position)
+        # What a table holds is void once the rules have been edited.
+        made_for = game.name, game.position_class, game.position_class and digest.era()
+        if self._analyst is None or made_for != self._made_for:
+            self.close()
+            self._analyst, self._made_for = game.analyst(), made_for
+        return self._analyst, position
+
+    def reset(self) -> None:
+        """Forgets all that it has searched, as before a new game."""
+        if self._analyst:
+            self._analyst.reset()
+
+    def close(self) -> None:
+        if self._analyst:
+            self._analyst.close()
+            self._analyst = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+
+def analyse(
+    game: Any,
+    position: Any = None,
+    *,
+    depth: int | None = None,
+    time: float | None = None,
+    nodes: int | None = None,
+    algorithm: str = "engine",
+    top: int | None = None,
+    threads: int = 1,
+    seed: int | None = None,
+    level: int | None = None,
+    compiled: bool = True,
+    history: Sequence[Any] = (),
+    on_update: Callable[[Any], None] | None = None,
+    **options: Any,
+) -> Any:
+    """The best moves: `analyse(Nim())` or `analyse("chess", fen)`. The answer is an `Analysis`.
+
+    With no limit it thinks for about a second. `history` is the game's earlier positions, for
+    repetition. `options` are the game's own. Ctrl-C returns the best move so far.
+    """
+    found, position = games.resolve(game, position)
+    request = Request(Limit(depth, time, nodes), algorithm, top, threads, seed, level, compiled)
+    request = replace(request, history=history, options=options, on_update=on_update)
+    with closing(found.analyst()) as analyst:
+        return answer(analyst, position, request)
+
+
+analyze = analyse
+
+
+def _request(arguments: dict[str, Any]) -> Request:
+    """Whatever is no argument of `analyse` is taken for an option of the game."""
+    limit = Limit(*(arguments.pop(name, None) for name in ("depth", "time", "nodes")))
+    names = ("algorithm", "top", "threads", "seed", "level", "compiled", "history", "on_update")
+    known = {name: arguments.pop(name) for name in names if name in arguments}
+    return Request(limit, options=arguments, **known)
+
+
+def checked(game: GameType, command: str, request: Request) -> Request:
+    """A request as a user gave it, with its options and history read."""
+    return replace(
+        request,
+        algorithm=str(request.algorithm).strip().lower(),
+        options=game.options(command, request.options),
+        history=[games.resolve(game, earlier)[1] for earlier in request.history],
+    )
+
+
+def answer(analyst: Analyst, position: Any, request: Request) -> Any:
+    request = checked(analyst.game, "analyse", request)
+    report = analyst.analyse(position, request)
+    depth = request.limit.depth
+    if request.algorithm not in COMPARED or not depth or request.limit != Limit(depth):
+        return report
+    if not isinstance(report, Analysis) or report.interrupted or report.result:
+        return report
+    most = MOST_SAVING * report.nodes + 10**6
+    full = fallback.guarded(
+        analyst.game,
+        position,
+        request.compiled,
+        lambda compiled: full_tree_nodes(position, depth, most, compiled),
+    )
+    saving = {"expectiminimax_nodes": full, "nodes_saved": full and full - report.nodes}
+    return replace(report, extra=report.extra | saving)
+
+
+def solve(
+    game: Any,
+    position: Any = None,
+    *,
+    time: float | None = None,
+    nodes: int | None = None,
+    memory: int | None = None,
+    algorithm: str = "engine",
+    compiled: bool = True,
+    history: Sequence[Any] = (),
+    **options: Any,
+) -> Solution:
+    """Proves the value for the side to move. `value` is None if a limit came first.
+
+    `memory` is in MB. `algorithm` names a method; by default one is chosen to suit the game.
+    """
+    found, position = games.resolve(game, position)
+    request = Request(Limit(None, time, nodes), algorithm, compiled=compiled, history=history)
+    with closing(found.analyst()) as analyst:
+        return proof(analyst, position, replace(request, options=options), memory)
+
+
+def proof(analyst: Analyst, position: Any, request: Request, memory: int | None) -> Solution:
+    return analyst.solve(position, checked(analyst.game, "solve", request), memory)

@@ -1,0 +1,7 @@
+"""Plays matches and runs training, as jobs."""
+
+from plywise.arena.matches import match
+from plywise.arena.results import MatchResult, TrialResult
+from plywise.arena.training import train
+
+__all__ = ["MatchResult", "TrialResult", "match", "train"]

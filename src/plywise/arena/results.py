@@ -1,0 +1,139 @@
+"""Adds up the games of a match."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import asdict, dataclass
+
+from plywise.arena import statistics
+from plywise.arena.fixtures import Plan, Played
+from plywise.arena.statistics import Interval, PairedMean
+from plywise.game import Json
+from plywise.search import hooks
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Outcome:
+    game: str
+    players: list[str]
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    interval: Interval
+    """Holds the headline figure with 95% confidence."""
+    seed: int
+    seconds: float = 0.0
+    resumed: int = 0
+    """How many of the games an earlier run had played."""
+    interrupted: bool = False
+
+    def to_json(self) -> Json:
+        return asdict(self) | {"interval": list(self.interval)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchResult(_Outcome):
+    """As A, the first of `players`, sees it."""
+
+    elo: float
+    unit: str
+    """Of `interval`: "elo", or "points" in a game that is played for points."""
+    score: float
+    """A's share of the games, a draw counting half."""
+    points: float
+    """A's mean result, a plain win counting 1 and a loss -1."""
+    endings: dict[str, int]
+    forfeits: list[Json]
+    """Each with `game` (from 1), `player` (0 for A) and `reason`."""
+    sprt: Json | None
+    """`elo0`, `elo1`, `llr`, `bound` and `verdict`: "H1", "H0" or None while undecided."""
+    opening_plies: int
+    output: str | None = None
+    """The file that holds the games."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrialResult(_Outcome):
+    """How a solver did at a game for one player."""
+
+    win_rate: float
+    setting: Json
+    elo: None = None
+
+
+class Tally:
+    """Takes the games in the order of their numbers, so it never depends on the workers."""
+
+    def __init__(self, plan: Plan, sprt: Interval | None) -> None:
+        self._plan = plan
+        self._sprt = sprt
+        self._shares = PairedMean()
+        self._points = PairedMean()
+        self._signs: Counter[int] = Counter()
+        self._endings: Counter[str] = Counter()
+        self._forfeits: list[Json] = []
+        game = plan.game
+        self._setting = game.trial().setting(plan.options) if game.can("trial") else None
+        self._for_points = self._setting is None and hooks.max_score(game.notation.start()) > 1
+
+    @property
+    def count(self) -> int:
+        return self._shares.count
+
+    def add(self, played: Played) -> None:
+        sign = (played.score > 0) - (played.score < 0)
+        self._signs[sign] += 1
+        self._shares.add((sign + 1) / 2)
+        self._points.add(played.score)
+        self._endings[played.reason.partition(":")[0]] += 1
+        if played.forfeiter is not None:
+            self._forfeits.append(
+                {"game": played.number + 1, "player": played.forfeiter, "reason": played.reason}
+            )
+
+    @property
+    def decided(self) -> bool:
+        test = self._test()
+        return test is not None and test["verdict"] is not None
+
+    def _test(self) -> Json | None:
+        if self._sprt is None:
+            return None
+        elo0, elo1 = self._sprt
+        llr, bound = (
+            statistics.log_likelihood_ratio(self._shares, elo0, elo1),
+            statistics.SPRT_BOUND,
+        )
+        verdict = None
+        if self.count % 2 == 0 and abs(llr) >= bound:
+            verdict = "H1" if llr > 0 else "H0"
+        return {"elo0": elo0, "elo1": elo1, "llr": llr, "bound": bound, "verdict": verdict}
+
+    def result(self) -> MatchResult | TrialResult:
+        plan, share = self._plan, self._shares.mean
+        common: Json = {
+            "game": plan.game.name,
+            "players": [contender.name for contender in plan.contenders],
+            "games": self.count,
+            "wins": self._signs[1],
+            "draws": self._signs[0],
+            "losses": self._signs[-1],
+            "seed": plan.seed,
+        }
+        if self._setting is not None:
+            interval = statistics.wilson(share, self.count)
+            return TrialResult(**common, win_rate=share, interval=interval, setting=self._setting)
+        elo, interval = statistics.elo(self._shares)
+        return MatchResult(
+            **common,
+            elo=elo,
+            interval=self._points.interval() if self._for_points else interval,
+            unit="points" if self._for_points else "elo",
+            score=share,
+            points=self._points.mean,
+            endings=dict(self._endings.most_common()),
+            forfeits=list(self._forfeits),
+            sprt=self._test(),
+            opening_plies=plan.opening_plies,
+        )

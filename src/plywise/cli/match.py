@@ -1,0 +1,145 @@
+"""`plywise match`: two players, many games, and what the result shows."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import plywise
+from plywise.arena import MatchResult, TrialResult
+from plywise.arena.matches import USUAL_MAX_PLIES
+from plywise.cli.common import (
+    INTERRUPTED,
+    AsJson,
+    Depth,
+    GameName,
+    Nodes,
+    Scheduler,
+    Workers,
+    emit,
+    figure,
+    note,
+    progress_bar,
+    safe,
+    show,
+    with_game_options,
+)
+
+USUAL_GAMES = 100
+SPRT_GAMES = 20_000
+SHOWN_FORFEITS = 10
+_PLAYER = "An algorithm with optional limits, such as alphabeta:depth=3, or uci:PATH."
+
+
+@with_game_options("match")
+def match(
+    game: GameName,
+    a: Annotated[str, typer.Argument(metavar="A", help=_PLAYER, show_default=False)],
+    b: Annotated[str | None, typer.Argument(metavar="[B]", help="The opponent.")] = None,
+    games: Annotated[
+        int | None, typer.Option(help=f"By default {USUAL_GAMES}, or {SPRT_GAMES:,} with --sprt.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Chooses the openings and the dice.")] = 0,
+    depth: Depth = None,
+    time: Annotated[float | None, typer.Option(help="Seconds a move.")] = None,
+    nodes: Nodes = None,
+    clock: Annotated[
+        str | None, typer.Option("--clock", "--tc", help="Seconds a game: 60, 4+0.04 or 40/120.")
+    ] = None,
+    margin: Annotated[float, typer.Option(help="Seconds by which a clock may be overrun.")] = 0.0,
+    openings: Annotated[Path | None, typer.Option(help="A file of positions, one a line.")] = None,
+    opening_plies: Annotated[
+        int | None, typer.Option(help="Random moves to start with: 4, or 0 with dice or a file.")
+    ] = None,
+    max_plies: Annotated[int, typer.Option(help="A game this long is drawn.")] = USUAL_MAX_PLIES,
+    adjudicate_win: Annotated[
+        float | None, typer.Option(help="End a game that both players value this high.")
+    ] = None,
+    adjudicate_draw: Annotated[
+        float | None, typer.Option(help="End a long game that both players value this near 0.")
+    ] = None,
+    sprt: Annotated[
+        bool, typer.Option("--sprt", help="Stop once A is shown to lead by --elo0 or by --elo1.")
+    ] = False,
+    elo0: Annotated[float, typer.Option(help="For --sprt: the lead that counts as none.")] = 0.0,
+    elo1: Annotated[float, typer.Option(help="For --sprt: the lead that counts as real.")] = 10.0,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The file for the games.")
+    ] = None,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Start again instead of resuming.")
+    ] = False,
+    as_json: AsJson = False,
+    *,
+    options: dict[str, Any],
+) -> None:
+    """Play A against B. The same command resumes an interrupted match."""
+    total = (SPRT_GAMES if sprt else USUAL_GAMES) if games is None else games
+    with progress_bar() as progress:
+        result = plywise.match(
+            game,
+            a,
+            b,
+            games=total,
+            seed=seed,
+            depth=depth,
+            time=time,
+            nodes=nodes,
+            clock=clock,
+            margin=margin,
+            openings=openings,
+            opening_plies=opening_plies,
+            max_plies=max_plies,
+            adjudicate_win=adjudicate_win,
+            adjudicate_draw=adjudicate_draw,
+            sprt=(elo0, elo1) if sprt else None,
+            workers=workers,
+            scheduler=scheduler,
+            output=output,
+            save=True,
+            fresh=fresh,
+            progress=lambda standing: progress(_headline(standing), standing.games, total),
+            say=note,
+            **options,
+        )
+    if as_json:
+        emit(result.to_json())
+    else:
+        _show(result)
+    if result.interrupted:
+        note("Interrupted. The same command resumes the match.")
+        raise typer.Exit(INTERRUPTED)
+
+
+def _headline(result: MatchResult | TrialResult) -> str:
+    low, high = result.interval
+    if isinstance(result, TrialResult):
+        rate = f"{result.win_rate:.2%} (95%: {low:.2%} to {high:.2%})"
+        return f"Won {result.wins:,} of {result.games:,}: {rate}"
+    record = f"+{result.wins} ={result.draws} -{result.losses}"
+    if result.unit == "points":
+        return f"{record}, {result.points:+.3f} points a game (95%: {low:+.3f} to {high:+.3f})"
+    return f"{record}, {result.score:.1%}, Elo {result.elo:+.0f} (95%: {low:+.0f} to {high:+.0f})"
+
+
+def _show(result: MatchResult | TrialResult) -> None:
+    show(f"{safe(result.game)}: {safe(' against '.join(result.players))}")
+    show(f"[bold]{_headline(result)}[/]")
+    details = result.setting if isinstance(result, TrialResult) else result.endings
+    show(", ".join(f"{safe(key.replace('_', ' '))}: {figure(n)}" for key, n in details.items()))
+    if isinstance(result, MatchResult):
+        for forfeit in result.forfeits[:SHOWN_FORFEITS]:
+            name = result.players[forfeit["player"]]
+            show(f"Game {forfeit['game']}: {safe(name)} forfeits ({safe(forfeit['reason'])})")
+        if test := result.sprt:
+            told = {"H1": f"A leads by {test['elo1']:g} Elo", "H0": f"A leads by {test['elo0']:g}"}
+            verdict = f"accepted that {told[test['verdict']]}" if test["verdict"] else "undecided"
+            show(f"SPRT: {verdict} (log-likelihood ratio {test['llr']:.2f})")
+        if result.output:
+            show(f"The games are in {safe(result.output)}")
+    rate = (result.games - result.resumed) / max(result.seconds, 1e-9)
+    show(f"[dim]{result.seconds:.1f} s, {figure(rate)} games a second, seed {result.seed}[/]")

@@ -1,0 +1,219 @@
+"""`plywise play`: a game in the terminal."""
+
+from __future__ import annotations
+
+import random
+import sys
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from plywise import games, paths, text
+from plywise.api import searching
+from plywise.api.positions import new_game
+from plywise.cli import batch
+from plywise.cli.common import (
+    Depth,
+    GameName,
+    Nodes,
+    Position,
+    Seed,
+    Time,
+    out,
+    result_words,
+    safe,
+    show,
+    with_game_options,
+)
+from plywise.errors import InputError, MoveError, StorageError
+from plywise.game import Limit, Request
+from plywise.games import custom
+from plywise.games.analyst import Analyst
+from plywise.games.entry import GameType
+from plywise.games.session import Session
+
+COMMANDS = "hint, undo, moves, board, save FILE, resign, help, quit"
+SHOWN_MOVES = 300
+
+
+@with_game_options("play")
+def play_command(
+    game: GameName,
+    position: Position = None,
+    side: Annotated[
+        str,
+        typer.Option(help="Yours: its name, first, second, random, both (two people) or none."),
+    ] = "first",
+    level: Annotated[
+        str | None, typer.Option(help="The engine's, by number or name. By default, the highest.")
+    ] = None,
+    algorithm: Annotated[str, typer.Option(help="The opponent, as in analyse.")] = "engine",
+    depth: Depth = None,
+    time: Time = None,
+    nodes: Nodes = None,
+    seed: Seed = None,
+    *,
+    options: dict[str, Any],
+) -> None:
+    """Play in the terminal, against the engine or a friend."""
+    found = games.find(game)
+    start = found.notation.format(batch.given_position(found, position)) if position else None
+    limits = {"depth": depth, "time": time, "nodes": nodes}
+    play(found, start, side=side, level=level, algorithm=algorithm, seed=seed, **limits, **options)
+
+
+def play(
+    game: Any,
+    position: Any = None,
+    *,
+    side: str | int = "first",
+    level: str | int | None = None,
+    algorithm: str = "engine",
+    depth: int | None = None,
+    time: float | None = None,
+    nodes: int | None = None,
+    seed: int | None = None,
+    **options: Any,
+) -> Session:
+    """Plays a game at the prompt, and returns it as it stood at the end."""
+    with custom.blaming_rules():
+        session = new_game(game, position, seed=seed, **options)
+        found = session.game
+        request = Request(Limit(depth, time, nodes), algorithm, level=_level(found, level))
+        request = searching.checked(found, "play", replace(request, options=options))
+        with closing(found.analyst()) as analyst:
+            analyst.check(request)
+            terminal = _Terminal(session, analyst, request, _humans(session, str(side)))
+            terminal.run()
+    return terminal.session
+
+
+def _level(game: GameType, level: str | int | None) -> int | None:
+    if level is None:
+        return None
+    names = game.entry.levels
+    for number, name in enumerate(names, 1):
+        if text.one_line(str(level)).lower() in (str(number), name.lower()):
+            return number
+    known = ", ".join(f"{number} ({name})" for number, name in enumerate(names, 1))
+    raise InputError(f"there is no level {text.quoted(str(level))}; choose {known}")
+
+
+def _humans(session: Session, side: str) -> tuple[int, ...]:
+    names = session.notation.sides
+    choices = {"first": (0,), "second": (1,), "0": (0,), "1": (1,), "both": (0, 1), "none": ()}
+    choices["random"] = (random.Random(session.seed).randrange(len(names)),)
+    choices |= {name.lower(): (seat,) for seat, name in enumerate(names)}
+    humans = choices.get(side.strip().lower())
+    if humans is None or (humans == (1,) and session.game.entry.players == 1):
+        known = ", ".join([*names, "first", "second", "random", "both"])
+        raise InputError(f"there is no side {text.quoted(side)}; choose {known} or none")
+    return humans
+
+
+class _Terminal:
+    def __init__(
+        self, session: Session, analyst: Analyst, request: Request, humans: tuple[int, ...]
+    ) -> None:
+        self.session = session
+        self._analyst = analyst
+        self._request = request
+        self._humans = humans
+        self._names = session.notation.sides[: session.game.entry.players]
+        self._hints: list[str] = []
+
+    def run(self) -> None:
+        if self._humans:
+            self._help()
+        self._events()
+        while not (result := self.session.result()):
+            if self.session.turn not in self._humans:
+                self._reply()
+                continue
+            self._board()
+            if not self._ask():
+                return
+        self._board()
+        show(f"[bold]{safe(result_words(self._names, result))}[/]")
+
+    def _board(self) -> None:
+        show(f"\n{self.session.render(self._humans[0] if self._humans else 0)}\n")
+
+    def _events(self) -> None:
+        for event in self.session.events:
+            show(safe(event))
+
+    def _help(self) -> None:
+        example = self.session.notation.move_example
+        show(f"Type a move{f', such as {safe(example)}' if example else ''}. Also: {COMMANDS}.")
+        if self.session.help:
+            show(safe(self.session.help))
+
+    def _reply(self) -> None:
+        session = self.session
+        name, seed = self._names[session.turn], (session.seed + len(session.steps)) % 2**63
+        session.apply(self._analyst.choose(session, replace(self._request, seed=seed)))
+        show(f"{safe(name)}: [bold]{safe(session.steps[-1].label)}[/]")
+        self._events()
+
+    def _ask(self) -> bool:
+        """Prompts until the game has changed. False if the player leaves."""
+        self._hints = []
+        while True:
+            try:
+                line = text.one_line(
+                    out.input(f"[bold]{safe(self._names[self.session.turn])}>[/] ")
+                )
+            except EOFError:
+                show("")
+                return False
+            if not sys.stdin.isatty():
+                show(safe(line))
+            if line.lower() in ("quit", "exit"):
+                return False
+            try:
+                if line and self._obey(line):
+                    return True
+            except (InputError, StorageError) as error:
+                kind = "Illegal move: " if isinstance(error, MoveError) else ""
+                show(f"[red]{kind}{safe(error)}[/]")
+
+    def _obey(self, line: str) -> bool:
+        """Carries out a command or a move, and tells whether to show the board again."""
+        word, _, rest = line.partition(" ")
+        session = self.session
+        match word.lower(), rest:
+            case "help" | "?", "":
+                self._help()
+            case "hint", "":
+                request = replace(self._request, algorithm="engine", level=None)
+                self._hints = self._hints or self._analyst.hints(session, request)
+                show(safe(self._hints.pop(0)))
+            case "moves", "":
+                legal = session.legal()
+                out.print(safe(", ".join(legal[:SHOWN_MOVES]) + ", …" * (len(legal) > SHOWN_MOVES)))
+            case "save", file if file:
+                players = ["You" if seat in self._humans else "Plywise" for seat in (0, 1)]
+                paths.write_atomically(Path(file), session.record(players[: len(self._names)]))
+                show(f"Saved in {safe(file)}.")
+            case "undo", "":
+                return self._undo()
+            case "board", "":
+                return True
+            case _:
+                session.apply(line)
+                self._events()
+                return True
+        return False
+
+    def _undo(self) -> bool:
+        own = [at for at, step in enumerate(self.session.steps) if step.player in self._humans]
+        if not own:
+            show("There is no move of yours to take back.")
+            return False
+        show(f"Took back {safe(self.session.steps[own[-1]].label)}.")
+        self.session = self.session.replayed(own[-1])
+        return True

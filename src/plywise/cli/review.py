@@ -1,0 +1,150 @@
+"""`plywise review`: every move of recorded games, judged."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from plywise import paths, text
+from plywise.cli.common import (
+    INTERRUPTED,
+    AsJson,
+    Depth,
+    Nodes,
+    Scheduler,
+    Workers,
+    figure,
+    new_table,
+    note,
+    out,
+    progress_bar,
+    safe,
+    show,
+    with_game_options,
+)
+from plywise.errors import InputError
+from plywise.game import Limit
+from plywise.games.abilities import ReviewedGame
+from plywise.review import ReviewRun, Upload
+from plywise.review.files import describe
+
+_COLOURS = {"inaccuracy": "cyan", "mistake": "yellow", "blunder": "red"}
+
+
+@with_game_options("review")
+def review(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="PGN, .mat, .sgf or other records; - for stdin."),
+    ],
+    depth: Depth = None,
+    time: Annotated[float | None, typer.Option(help="Seconds for each position.")] = None,
+    nodes: Nodes = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write the games here, annotated.")
+    ] = None,
+    every: Annotated[bool, typer.Option("--all", help="List good moves too.")] = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+    *,
+    options: dict[str, Any],
+) -> None:
+    """Judge every move of recorded games."""
+    sources = [_standard_input() if str(file) == "-" else file for file in files]
+    with ExitStack() as stack:
+        progress = stack.enter_context(progress_bar())
+        run = ReviewRun(sources, Limit(depth, time, nodes), options, progress)
+        if output and any(_same_file(output, file) for file in files):
+            raise InputError(f"{output} is being reviewed; choose another file for --output")
+        if output and len(run.kinds) > 1:
+            raise InputError("--output takes the games of one kind; review the others apart")
+        annotated = stack.enter_context(paths.atomic_file(output)) if output else None
+
+        def games() -> Iterator[ReviewedGame]:
+            for judged in run.games(workers, scheduler, annotate=output is not None):
+                if annotated:
+                    annotated.write(f"{judged.annotated.rstrip()}\n\n".encode())
+                yield judged.game
+
+        if as_json:
+            _emit(run, games())
+        else:
+            for number, game in enumerate(games(), 1):
+                _show(number, game, every)
+    if not as_json:
+        _show_totals(run)
+    if run.interrupted:
+        note("Interrupted. The games above are all that were judged.")
+        raise typer.Exit(INTERRUPTED)
+
+
+def _standard_input() -> Upload:
+    return Upload("standard input", sys.stdin.buffer.read(text.MAX_FILE_BYTES + 1))
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    return one.exists() and other.exists() and one.samefile(other)
+
+
+def _emit(run: ReviewRun, games: Iterator[ReviewedGame]) -> None:
+    """One JSON object. Its games wait on disk, so that a failure prints no half of it."""
+    import shutil
+    import tempfile
+
+    with tempfile.SpooledTemporaryFile(2**24, "w+") as spool:
+        for number, game in enumerate(games):
+            spool.write((", " if number else "") + json.dumps(game.to_json(), allow_nan=False))
+        rest = run.summary().to_json()
+        del rest["games"]
+        spool.seek(0)
+        sys.stdout.write('{"games": [')
+        shutil.copyfileobj(spool, sys.stdout)
+        sys.stdout.write("], " + json.dumps(rest, allow_nan=False)[1:] + "\n")
+        sys.stdout.flush()
+
+
+def _show(number: int, game: ReviewedGame, every: bool) -> None:
+    title = f" ({game.title})" if game.title else ""
+    show(f"\n[bold]Game {number}: {safe(' - '.join(game.players) + title)}[/]")
+    table = new_table("Move", ">Eval", "Verdict", ">Loss", "Better", "")
+    for move in game.moves:
+        if move.verdict or every:
+            table.add_row(
+                safe(move.label),
+                safe(move.extra.get("evaluation", "")),
+                f"[{_COLOURS[move.verdict]}]{move.verdict}[/]" if move.verdict else "",
+                f"{move.loss:.3g}" if move.loss else "",
+                safe(move.extra.get("line_label") or move.best_label) if move.loss else "",
+                safe(move.comment),
+            )
+    out.print(table if table.row_count else "No errors.")
+    summary = new_table("", *(f">{safe(name)}" for name in game.players))
+    for key in [key for key in game.summary[0] if key != "player"] if game.summary else []:
+        summary.add_row(key.replace("_", " "), *(figure(one.get(key)) for one in game.summary))
+    out.print("", summary)
+
+
+def _show_totals(run: ReviewRun) -> None:
+    for file in run.summary().files:
+        totals = {key: value for key, value in file.items() if key not in ("file", "games")}
+        if totals:
+            show(f"\n[bold]{safe(file['file'])}[/]")
+        for key, value in totals.items():
+            rows = value if isinstance(value, list) and value and isinstance(value[0], dict) else []
+            if not rows:
+                show(f"{key.replace('_', ' ')}: {figure(value)}")
+                continue
+            table = new_table("", *[">"] * len(rows))
+            table.show_header = False
+            for name in rows[0]:
+                table.add_row(name.replace("_", " "), *(figure(row.get(name)) for row in rows))
+            out.print(table)
+    for problem in run.problems:
+        note(f"Problem: {describe(problem)}")

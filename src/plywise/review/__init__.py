@@ -1,0 +1,14 @@
+"""Judges recorded games."""
+
+from plywise.review.files import Review, ReviewRun, Upload, review_games, reviewer_for
+from plywise.review.sessions import judge_action, judge_session
+
+__all__ = [
+    "Review",
+    "ReviewRun",
+    "Upload",
+    "judge_action",
+    "judge_session",
+    "review_games",
+    "reviewer_for",
+]

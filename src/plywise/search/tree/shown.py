@@ -1,0 +1,125 @@
+"""The tree of one search, as programs and notebooks get it."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from plywise import paths
+from plywise.errors import InputError
+from plywise.game import Json, MoveName, whole_number
+from plywise.search.tree import dot, steps, svg
+from plywise.search.tree.nodes import Node, Scenery, Unfolder, number
+from plywise.search.tree.recording import Recording
+
+FORMAT = 1
+DRAWN_NODES = 100
+DRAWN_TYPED_NODES = 400
+LISTED_NODES = 5000
+MAX_SHOWN_NODES = 100_000
+SUFFIXES = (".svg", ".dot", ".json")
+TITLES = {
+    "minimax": "Minimax",
+    "alphabeta": "Alpha-beta",
+    "expectiminimax": "Expectiminimax",
+    "star1": "Star1",
+    "star2": "Star2",
+    "mtdf": "MTD(f)",
+    "expectimax": "Expectimax",
+    "bestfirst": "Best-first",
+    "branch-and-bound": "Branch and bound",
+    "mcts": "Monte Carlo tree search",
+}
+"""The algorithms that keep a trace."""
+
+
+@dataclass(eq=False)
+class SearchTree:
+    """Values in a tree are as MAX, the first player, sees them.
+
+    Each method takes `max_nodes`, past which the deeper levels are folded away.
+    """
+
+    algorithm: str
+    value: float
+    best: MoveName | None
+    summary: Json
+    recording: Recording = field(repr=False)
+    scenery: Scenery = field(repr=False)
+    chosen: set[int] = field(repr=False)
+    subject: str = ""
+
+    def root(self, max_nodes: int | None = None, blank: bool = False) -> Node:
+        """The nodes, from the root. `blank` leaves only what an exercise gives away."""
+        most = LISTED_NODES if max_nodes is None else max_nodes
+        whole_number("max-nodes", most, 1, MAX_SHOWN_NODES)
+        root = Unfolder(
+            self.recording, self.scenery, set() if blank else self.chosen, most
+        ).unfold()
+        for node in root.walk() if blank else ():
+            node.value, node.bound = node.value if node.leaf else None, "exact"
+            node.order, node.note, node.cut = None, "", False
+            node.alpha, node.beta = Node.alpha, Node.beta
+        return root
+
+    def to_json(self, max_nodes: int | None = None, blank: bool = False) -> Json:
+        root = self.root(max_nodes, blank)
+        nodes = [node.to_json() for node in root.walk()]
+        answer = {"format": FORMAT, "folded": sum(node["folded"] for node in nodes), "nodes": nodes}
+        if blank:
+            return answer
+        told = [step.to_json() for step in steps.tell(self.recording, root)]
+        keys = ("algorithm", "value", "best", "summary")
+        return {key: getattr(self, key) for key in keys} | answer | {"steps": told}
+
+    def svg(self, max_nodes: int | None = None, blank: bool = False) -> str:
+        root = self._drawn(max_nodes, blank)
+        return svg.draw(root, *self._captions(root, blank), self.scenery.whole)
+
+    def dot(self, max_nodes: int | None = None, blank: bool = False) -> str:
+        root = self._drawn(max_nodes, blank)
+        return dot.write(root, "\n".join(filter(None, self._captions(root, blank))))
+
+    def save(
+        self, file: str | os.PathLike[str], max_nodes: int | None = None, blank: bool = False
+    ) -> None:
+        """Writes .svg, .dot or .json, by the file's extension."""
+        suffix = checked_suffix(file)
+        content: Any = {".svg": self.svg, ".dot": self.dot, ".json": self.to_json}[suffix]
+        made = content(max_nodes, blank)
+        paths.write_atomically(Path(file), json.dumps(made) + "\n" if suffix == ".json" else made)
+
+    def folded(self, max_nodes: int | None = None) -> int:
+        """How many visited nodes a drawing leaves out."""
+        return sum(node.folded for node in self._drawn(max_nodes, False).walk())
+
+    def _drawn(self, max_nodes: int | None, blank: bool) -> Node:
+        usual = DRAWN_TYPED_NODES if self.scenery.whole else DRAWN_NODES
+        return self.root(usual if max_nodes is None else max_nodes, blank)
+
+    def _captions(self, root: Node, blank: bool) -> tuple[str, str]:
+        counts = self.summary
+        words = [f"value {number(self.value)}", f"{counts['nodes']:,} nodes visited"]
+        if counts.get("saved"):
+            change = f"{abs(counts['saving']):.0%} {'fewer' if counts['saved'] > 0 else 'more'}"
+            words[-1] += f", {change} than {counts['baseline']} ({counts['minimax_nodes']:,})"
+        words = [] if blank else words
+        if folded := sum(node.folded for node in root.walk()):
+            words.append(f"folded: {folded:,} nodes are not drawn")
+        title = "Find the value of the root" if blank else TITLES[self.algorithm]
+        return title + (f": {self.subject}" if self.subject else ""), " · ".join(words)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+
+def checked_suffix(file: str | os.PathLike[str]) -> str:
+    suffix = Path(file).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise InputError(
+            f"cannot tell what to write in {file}; end its name in .svg, .dot or .json"
+        )
+    return suffix

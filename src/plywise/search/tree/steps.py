@@ -1,0 +1,134 @@
+"""Tells a recorded search one step at a time, with a sentence for each."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from plywise.game import Json
+from plywise.search import trace
+from plywise.search.tree.nodes import SIGNS, Bound, Node, bound_of, finite, number
+from plywise.search.tree.recording import Recording
+
+MAX_STEPS = 100_000
+_WHO = {"max": "MAX", "min": "MIN", "chance": "Chance"}
+_AT = {"exact": "", "lower": "at least ", "upper": "at most "}
+
+
+@dataclass(frozen=True)
+class Step:
+    node: int
+    what: Literal["visit", "update", "value", "cut"]
+    """ "update" is a better child found while the node is still being searched."""
+    sentence: str
+    value: float | None = None
+    bound: Bound = "exact"
+    alpha: float = -math.inf
+    beta: float = math.inf
+
+    def to_json(self) -> Json:
+        shown = "" if self.value is None else SIGNS[self.bound] + number(self.value)
+        return vars(self) | {"alpha": finite(self.alpha), "beta": finite(self.beta), "text": shown}
+
+
+def tell(recording: Recording, root: Node) -> list[Step]:
+    """The steps that concern the nodes which are shown."""
+    nodes = {node.event: node for node in root.walk() if node.event is not None}
+    events = recording.events
+    about = np.where(events["what"] == trace.VISIT, np.arange(len(events)), events["node"])
+    so_far: dict[Node, float] = {}
+    steps = []
+    for index in np.flatnonzero(np.isin(about, list(nodes)))[:MAX_STEPS]:
+        node, event = nodes[int(about[index])], events[index]
+        if event["what"] == trace.VISIT:
+            steps.append(Step(node.id, "visit", _visit(node), alpha=node.alpha, beta=node.beta))
+            continue
+        how, value = int(event["what"]), float(event["first"])
+        steps.append(_valued(node, how, value, float(event["second"])))
+        if how not in (trace.SAMPLED, trace.PROBED) and node.parent:
+            steps += _update(node, node.parent, value, so_far)
+    return steps
+
+
+def _visit(node: Node) -> str:
+    window = f" with α = {number(node.alpha)} and β = {number(node.beta)}" if node.windowed else ""
+    if node.parent is None:
+        who = "" if node.kind == "step" else f" {_WHO[node.kind]} moves first."
+        return f"Start at the root.{who}"
+    if node.parent.kind == "passes":
+        return f"Start {node.label}"
+    if node.parent.kind == "step":
+        return f"Try the step {node.label}."
+    if node.probability is not None:
+        return f"Chance gives {_name(node)}, with probability {number(node.probability)}{window}."
+    return f"{_WHO[node.parent.kind]} tries {_name(node)}{window}."
+
+
+def _name(node: Node) -> str:
+    assert node.parent is not None
+    return node.label or f"branch {node.parent.children.index(node) + 1}"
+
+
+def _valued(node: Node, how: int, value: float, second: float) -> Step:
+    bound = bound_of(value, node.alpha, node.beta) if how == trace.RECALLED else node.bound
+    worth = _AT[bound] + number(value)
+    skipped = sum(child.cut for child in node.children)
+    what: Literal["value", "cut"] = "value"
+    if how == trace.OUTCOME:
+        sentence = f"This is a leaf, worth {worth}."
+    elif how == trace.ESTIMATE:
+        sentence = f"At the depth limit, the evaluation gives {worth}."
+    elif how == trace.RECALLED:
+        sentence = f"The table already knows that this node is worth {worth}."
+    elif how == trace.SAMPLED:
+        games = "1 simulation" if second == 1 else f"{second:,.0f} simulations"
+        sentence = f"After {games} through {node.label or 'the root'}, its value is {worth}."
+    elif how == trace.PROBED:
+        bound = "lower" if node.kind == "max" else "upper"
+        sentence = f"One move shows that this node is worth {_AT[bound]}{number(value)}."
+    elif how in (trace.GAINED, trace.DROPPED):
+        limit = f" and could take at most {number(second)}" if second > value else ""
+        fate = ", so it is dropped" if how == trace.DROPPED else ""
+        sentence = f"This chain has taken {worth}{limit}{fate}."
+        what = "cut" if how == trace.DROPPED else what
+    elif how == trace.CUT_OFF and (skipped or node.folded):
+        sentence, what = _cut_off(node, value, skipped), "cut"
+    elif node.kind == "chance":
+        sentence = f"The children's values, weighted by their probabilities, come to {worth}."
+    else:
+        extreme = "highest" if node.kind == "max" else "lowest"
+        sentence = f"{_WHO[node.kind]} takes its {extreme} child, so this node is worth {worth}."
+    if node.folded and how != trace.SAMPLED:
+        sentence = f"{node.folded:,} nodes below are searched but not shown. {sentence}"
+    return Step(node.id, what, sentence, value, bound, node.alpha, node.beta)
+
+
+def _cut_off(node: Node, value: float, skipped: int) -> str:
+    rest = "branch is" if skipped == 1 else f"{skipped or ''} branches are".strip()
+    if value >= node.beta:
+        reason = f"at least {number(value)}, which reaches β = {number(node.beta)}: MIN"
+    else:
+        reason = f"at most {number(value)}, which is down to α = {number(node.alpha)}: MAX"
+    return f"This node is worth {reason} gains nothing by coming here. The other {rest} cut."
+
+
+def _update(child: Node, parent: Node, value: float, so_far: dict[Node, float]) -> list[Step]:
+    """The step in which a MAX or MIN node notes a better child, unless it is its last word."""
+    if parent.kind not in ("max", "min"):
+        return []
+    sign = 1 if parent.kind == "max" else -1
+    if sign * value <= so_far.get(parent, -math.inf):
+        return []
+    so_far[parent] = sign * value
+    visited = [one for one in parent.children if not one.cut]
+    if child is visited[-1] or child.bound != "exact":
+        return []
+    bound: Bound = "lower" if sign > 0 else "upper"
+    alpha, beta = parent.alpha, parent.beta
+    if any(one.windowed for one in visited):
+        alpha, beta = (max(alpha, value), beta) if sign > 0 else (alpha, min(beta, value))
+    sentence = f"{_WHO[parent.kind]} can now get {_AT[bound]}{number(value)} here."
+    return [Step(parent.id, "update", sentence, value, bound, alpha, beta)]
