@@ -114,6 +114,7 @@ def _probe(walk: Walk, child: Game, at: Place, low: float, high: float) -> tuple
 def _finish(walk: Walk, child: Game, at: Place, best: float, low: float, high: float) -> float:
     """Alpha-beta on the moves after the one that was probed."""
     alpha, beta = narrowed(child.player, best, low, high)
+    walk.settle(at.node, trace.RESUMED, low, high)
     probed = True
     for move in walk.moves(child, at):
         if alpha >= beta:

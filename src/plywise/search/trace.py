@@ -42,6 +42,8 @@ GAINED = 8
 """What the steps of a turn have taken so far; the second number is the most that they could."""
 DROPPED = 9
 """As GAINED, for a chain of steps that is not followed further."""
+RESUMED = 10
+"""Not a value: a probed node is searched on, and the two numbers are its new window."""
 
 
 class Trace(jit.Struct):

@@ -163,8 +163,8 @@ class _InferTypes(FunctionPass):  # type: ignore[misc]
         else:
             fits = state.typingctx.unify_pairs(unit.returns, inferred) == unit.returns
             # Numba does not narrow `float | None` after a test for None.
-            narrows = isinstance(inferred, types.Integer) or inferred == types.Optional(
-                unit.returns
+            narrows = isinstance(inferred, types.Integer) or (
+                isinstance(inferred, types.Optional) and inferred.type == unit.returns
             )
             if not (fits or (unit.declared and narrows)):
                 raise errors.TypingError(

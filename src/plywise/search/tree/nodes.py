@@ -54,7 +54,7 @@ class Node:
 
     @property
     def windowed(self) -> bool:
-        return math.isfinite(self.alpha) or math.isfinite(self.beta)
+        return worth_showing(self.alpha, self.beta)
 
     @property
     def shown_value(self) -> str:
@@ -71,6 +71,11 @@ class Node:
 
 
 SIGNS = {"exact": "", "lower": "≥", "upper": "≤"}
+
+
+def worth_showing(alpha: float, beta: float) -> bool:
+    """Not a window that is wide open, nor the null window of a whole pass."""
+    return (math.isfinite(alpha) or math.isfinite(beta)) and math.nextafter(alpha, beta) != beta
 
 
 def finite(value: float) -> float | None:
@@ -166,8 +171,8 @@ class Unfolder:
         if len(roots) > 1:
             root = Node("passes", children=roots, chosen=True, value=roots[-1].value)
             for count, one in enumerate(roots, 1):
-                one.parent, one.label = root, f"pass {count}: ≥ {number(one.beta)}?"
-                one.label = one.label.replace("≥", ">" if one.beta > round(one.beta, 9) else "≥")
+                sign = ">" if count > 1 and roots[count - 2].value == one.alpha else "≥"
+                one.parent, one.label = root, f"pass {count}: {sign} {number(one.beta)}?"
         while self._closed:
             *_, level, event, node, place = heapq.heappop(self._closed)
             children = self._recording.children(event)
@@ -175,8 +180,11 @@ class Unfolder:
                 self._open(node, place, children, level + 1)
             elif not node.chosen:
                 self._room = 0  # A later node that happens to fit would make the level ragged.
-        for index, node in enumerate(root.walk()):
+        for index, node in reversed(list(enumerate(root.walk()))):
             node.id = index
+            # Whatever the window, a value is exact if nothing below was cut or left in doubt.
+            if node.children and all(not one.cut and one.bound == "exact" for one in node.children):
+                node.bound = "exact"
         return root
 
     def _open(self, node: Node, place: Any, events: list[int], level: int) -> None:
@@ -194,15 +202,13 @@ class Unfolder:
         last = self._recording.last_word(node.event)
         if last is not None and last["what"] in (trace.CUT_OFF, trace.PROBED):
             node.children += [self._cut(node, place, *branch) for branch in unvisited]
-            if not unvisited and node.kind != "chance" and last["what"] == trace.CUT_OFF:
-                node.bound = _settled_bound(node)
 
     def _visited(self, before: Any, event: int, place: Any, level: int) -> Node:
         recording = self._recording
         visit = recording.events[event]
         node = self._scenery.node(before, int(visit["move"]) if level else None, place)
         node.event, node.order, node.chosen = event, recording.order(event), event in self._chosen
-        node.alpha, node.beta = float(visit["first"]), float(visit["second"])
+        node.alpha, node.beta = recording.window(event)
         node.folded = recording.below(event)
         if (last := recording.last_word(event)) is not None:
             _settle(node, int(last["what"]), float(last["first"]), float(last["second"]))
@@ -215,7 +221,7 @@ class Unfolder:
         place = self._scenery.follow(before, move)
         node = self._scenery.node(before, move, place)
         node.parent, node.probability, node.cut = parent, probability, True
-        if self._scenery.whole and self._room > 0:
+        if self._scenery.whole and (self._room > 0 or place.outcome() is not None):
             self._room -= 1
             node.value = place.outcome()
             node.leaf = node.value is not None
@@ -235,11 +241,6 @@ def _settle(node: Node, how: int, value: float, second: float) -> None:
     elif not node.leaf:
         node.bound = bound_of(value, node.alpha, node.beta)
         node.note = "recalled" if how == trace.RECALLED else ""
-
-
-def _settled_bound(node: Node) -> Bound:
-    """A cut-off at the last move cuts nothing, so the value is exact if no child's is in doubt."""
-    return "exact" if all(child.leaf for child in node.children) else node.bound
 
 
 def chosen_events(recording: Recording, line: list[int] | None) -> set[int]:

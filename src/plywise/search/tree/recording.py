@@ -16,7 +16,10 @@ class Recording:
         self.visits = np.flatnonzero(kinds == trace.VISIT)
         self._by_parent = self.visits[np.argsort(owners[self.visits], kind="stable")]
         self._parents = owners[self._by_parent]
-        settling = np.flatnonzero(kinds != trace.VISIT)
+        resuming = np.flatnonzero(kinds == trace.RESUMED)
+        self._windows = np.arange(len(self.events), dtype=np.int32)
+        self._windows[owners[resuming]] = resuming
+        settling = np.flatnonzero((kinds != trace.VISIT) & (kinds != trace.RESUMED))
         self._last = np.full(len(self.events), -1)
         np.maximum.at(self._last, owners[settling], settling)
         self.roots = self.children(trace.NO_PARENT)
@@ -45,6 +48,11 @@ class Recording:
     def last_word(self, node: int) -> np.void | None:
         """The last event that gave the node a value."""
         return None if self._last[node] < 0 else self.events[self._last[node]]
+
+    def window(self, node: int) -> tuple[float, float]:
+        """The last one in which the node was searched."""
+        event = self.events[self._windows[node]]
+        return float(event["first"]), float(event["second"])
 
     def order(self, node: int) -> int:
         """The node's place among the visits, from 1."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from plywise.game import Json
 from plywise.search import trace
-from plywise.search.tree.nodes import SIGNS, Bound, Node, bound_of, finite, number
+from plywise.search.tree.nodes import SIGNS, Bound, Node, bound_of, finite, number, worth_showing
 from plywise.search.tree.recording import Recording
 
 MAX_STEPS = 100_000
@@ -43,18 +43,22 @@ def tell(recording: Recording, root: Node) -> list[Step]:
     steps = []
     for index in np.flatnonzero(np.isin(about, list(nodes)))[:MAX_STEPS]:
         node, event = nodes[int(about[index])], events[index]
-        if event["what"] == trace.VISIT:
-            steps.append(Step(node.id, "visit", _visit(node), alpha=node.alpha, beta=node.beta))
+        how, value, second = int(event["what"]), float(event["first"]), float(event["second"])
+        if how in (trace.VISIT, trace.RESUMED):
+            sentence = _visit(node, value, second, again=how == trace.RESUMED)
+            steps.append(Step(node.id, "visit", sentence, alpha=value, beta=second))
             continue
-        how, value = int(event["what"]), float(event["first"])
-        steps.append(_valued(node, how, value, float(event["second"])))
+        steps.append(_valued(node, how, value, second))
         if how not in (trace.SAMPLED, trace.PROBED) and node.parent:
             steps += _update(node, node.parent, value, so_far)
     return steps
 
 
-def _visit(node: Node) -> str:
-    window = f" with α = {number(node.alpha)} and β = {number(node.beta)}" if node.windowed else ""
+def _visit(node: Node, alpha: float, beta: float, again: bool) -> str:
+    told = worth_showing(alpha, beta) and not node.leaf
+    window = f", with α = {number(alpha)} and β = {number(beta)}" if told else ""
+    if again:
+        return f"The probes did not settle it, so this node is searched on{window}."
     if node.parent is None:
         who = "" if node.kind == "step" else f" {_WHO[node.kind]} moves first."
         return f"Start at the root.{who}"
@@ -63,7 +67,7 @@ def _visit(node: Node) -> str:
     if node.parent.kind == "step":
         return f"Try the step {node.label}."
     if node.probability is not None:
-        return f"Chance gives {_name(node)}, with probability {number(node.probability)}{window}."
+        return f"Chance gives {_name(node)} (probability {number(node.probability)}){window}."
     return f"{_WHO[node.parent.kind]} tries {_name(node)}{window}."
 
 

@@ -20,7 +20,7 @@ STRIP = 20.0
 """The height of the value under a board."""
 MOST_STUBS = 3
 """More cut moves than this, side by side, are drawn as one."""
-CHOSEN, CUT = "#047857", "#b91c1c"
+CHOSEN, CUT, SOFT, GREY = "#047857", "#b91c1c", "#52606d", "#7b8794"
 FILLS = {
     "max": "#dbeafe",
     "min": "#ffedd5",
@@ -68,10 +68,10 @@ def draw(root: Node, title: str, caption: str, whole: bool) -> str:
             edges += [_edge(box, child, level) for child in box.children]
             shapes.append(_shape(box))
         row = [child for box in row for child in box.children]
-    foot = level - EDGE + 28
+    foot = level - EDGE + 36
     heading = [
         label(title, MARGIN, 26, 18, text_anchor="start", font_weight="bold"),
-        label(caption, MARGIN, 48, 12, text_anchor="start", fill="#52606d"),
+        label(caption, MARGIN, 48, 12, text_anchor="start", fill=SOFT),
         element("g", legend.markup, transform=f"translate({MARGIN} {foot:.1f})"),
     ]
     return (
@@ -105,7 +105,7 @@ def _arrange(box: Box) -> list[tuple[float, float]]:
     outline: list[tuple[float, float]] = []
     for child in box.children:
         own = _arrange(child)
-        child.x = max((one[1] + GAP - two[0] for one, two in zip(outline, own)), default=0.0)  # noqa: B905
+        child.x = max((one[1] + GAP - two[0] for one, two in zip(outline, own, strict=False)), default=0.0)
         moved = [(left + child.x, right + child.x) for left, right in own]
         shared = [(one[0], two[1]) for one, two in zip(outline, moved, strict=False)]
         outline = shared + outline[len(shared) :] + moved[len(shared) :]
@@ -121,12 +121,7 @@ def _arrange(box: Box) -> list[tuple[float, float]]:
 
 
 def _window(node: Node) -> list[str]:
-    if (
-        not node.windowed
-        or node.leaf
-        or node.folded
-        or (node.parent and node.parent.kind == "passes")
-    ):
+    if not node.windowed or node.leaf or node.folded:
         return []
     return [f"α {number(node.alpha)}", f"β {number(node.beta)}"]
 
@@ -156,7 +151,7 @@ def _edge(parent: Box, child: Box, top: float) -> str:
         width = text_width(words, SMALL)
         parts += [
             element("rect", x=child.x - width / 2, y=top - 17, width=width, height=12, fill=PAPER),
-            label(words, child.x, top - 11, SMALL, fill="#7b8794" if child.node.cut else INK),
+            label(words, child.x, top - 11, SMALL, fill=GREY if child.node.cut else INK),
         ]
     return "".join(parts)
 
@@ -194,28 +189,28 @@ def _shape(box: Box) -> str:
             parts.append(_outline(node.kind, left + 9, y - 4, 9, 8, fill=INK))
             x += 6
     parts.append(label(node.shown_value, x, y, VALUE, fill=FAINT if node.cut else INK))
-    aside = {"fill": "#52606d", "text_anchor": "start"}
+    aside = {"fill": SOFT, "text_anchor": "start"}
     edge = box.x + box.width * (0.36 if kind == "max" else 0.5) + 3
     for at, words in enumerate(_window(node)):
         parts.append(
             label(words, edge, box.top + (16 if kind == "min" else 6) + 12 * at, SMALL, **aside)
         )
     for at, words in enumerate(box.footnotes):
-        parts.append(label(words, box.x, foot + 8 + 12 * at, SMALL, fill="#52606d"))
+        parts.append(label(words, box.x, foot + 8 + 12 * at, SMALL, fill=SOFT))
     if node.order:
-        x = box.x - (12 if kind == "max" else box.width / 2 - 1)
-        y = box.top + (6 if kind == "max" else -5)
-        parts.append(
-            label(
-                str(node.order),
-                x,
-                y,
-                8,
-                fill="#7b8794",
-                text_anchor="end" if kind == "max" else "start",
-            )
-        )
+        parts.append(_order(box, kind))
     return element("g", "".join(parts), **{"class": f"node {node.kind}{' cut' * node.cut}"})
+
+
+def _order(box: Box, kind: str) -> str:
+    """Placed where no edge runs."""
+    words, left = str(box.node.order), box.x - box.width / 2
+    if box.board:
+        return label(words, left + 1, box.top - 5, 8, fill=GREY, text_anchor="start")
+    if kind == "leaf":
+        return label(words, box.x, box.top + box.height + 8 + 12 * len(box.footnotes), 8, fill=GREY)
+    x = left - 2 if kind == "chance" else box.x - box.width / 4 - 5
+    return label(words, x, box.top + box.height / 2, 8, fill=GREY, text_anchor="end")
 
 
 def _legend(root: Node, kinds: set[str]) -> pictures.Picture:
@@ -230,12 +225,12 @@ def _legend(root: Node, kinds: set[str]) -> pictures.Picture:
     if any(node.cut for node in nodes):
         keys.append((_scissors(8, 0), "cut"))
     if root.order or root.kind == "passes":
-        keys.append((label("1", 8, 0, 9, fill="#7b8794"), "order of visits"))
+        keys.append((label("1", 8, 0, 9, fill=GREY), "order of visits"))
     if any(node.folded for node in nodes):
-        keys.append((label("+n", 8, 0, SMALL, fill="#52606d"), "nodes folded away"))
+        keys.append((label("+n", 8, 0, SMALL, fill=SOFT), "nodes folded away"))
     parts, x = [], 0.0
     for sign, words in keys:
-        key = sign + label(words, 22, 0, 11, text_anchor="start", fill="#52606d")
+        key = sign + label(words, 22, 0, 11, text_anchor="start", fill=SOFT)
         parts.append(element("g", key, transform=f"translate({x:.1f} 0)"))
         x += 36 + text_width(words, 10.5)
     return pictures.Picture(x, 16, "".join(parts))
