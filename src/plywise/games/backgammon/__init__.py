@@ -1,0 +1,82 @@
+"""Backgammon: money games and matches, played by a network that learned from playing itself."""
+
+from pathlib import Path
+
+from plywise.games.entry import Entry, Option
+
+MAX_MATCH_LENGTH = 25
+"""As far as the match equity table goes."""
+
+_HERE = "plywise.games.backgammon"
+_PLAYING = ("play", "match")
+
+BACKGAMMON = Entry(
+    name="backgammon",
+    title="Backgammon",
+    sample="4HPwATDgc/ABMA 31",
+    abilities={
+        "notation": f"{_HERE}.notation:BackgammonNotation",
+        "analyst": f"{_HERE}.analyst:BackgammonAnalyst",
+        "session": f"{_HERE}.session:BackgammonSession",
+        "reviewer": f"{_HERE}.review:BackgammonReviewer",
+        "trainer": f"{_HERE}.train:BackgammonTrainer",
+        "benchmark": f"{_HERE}.benchmark:BackgammonBenchmark",
+    },
+    options=(
+        Option("cubeless", bool, False, "Ignore the doubling cube", ("analyse", *_PLAYING)),
+        Option(
+            "jacoby",
+            bool,
+            False,
+            "For money, gammons count only once the cube is turned",
+            ("analyse", *_PLAYING),
+        ),
+        Option(
+            "beavers",
+            bool,
+            False,
+            "For money, a player who is doubled may redouble and keep the cube",
+            ("analyse", *_PLAYING),
+        ),
+        Option(
+            "length",
+            int,
+            0,
+            "Play a match to this many points; 0 is one game for money",
+            _PLAYING,
+            bounds=(0, MAX_MATCH_LENGTH),
+        ),
+        Option(
+            "rollout",
+            int,
+            0,
+            "Roll out the best plays, or the cube decision, with this many games each",
+            ("analyse",),
+            bounds=(0, 1_000_000),
+        ),
+        Option(
+            "weights",
+            Path,
+            None,
+            "A network written by `plywise train backgammon`, instead of the shipped one",
+            ("analyse", "review"),
+        ),
+        Option(
+            "games",
+            int,
+            400_000,
+            "Games of self-play to learn from",
+            ("train",),
+            bounds=(1, 1_000_000_000),
+        ),
+        Option(
+            "folder",
+            Path,
+            None,
+            "Where the run keeps its checkpoint, learning curve and weights",
+            ("train",),
+        ),
+    ),
+    levels=("Beginner", "Casual", "Intermediate", "Expert", "World class"),
+    view="backgammon",
+)

@@ -1,0 +1,225 @@
+"""Analyses and plays backgammon with the tuned search."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from plywise.errors import InputError
+from plywise.game import CHANCE, Analysis, Candidate, Json, Limit, Report, Request
+from plywise.games.analyst import Analyst
+from plywise.games.backgammon import ids, weights
+from plywise.games.backgammon.cube import match_chance
+from plywise.games.backgammon.engine import Engine
+from plywise.games.backgammon.evaluate import evaluator_of
+from plywise.games.backgammon.notation import BackgammonNotation, under
+from plywise.games.backgammon.position import CUBE_ACTIONS, NO_DOUBLE, NOT_ROLLED, Position
+from plywise.games.backgammon.ranking import Choice, Ranking
+from plywise.games.backgammon.resigning import certain_loss, most_at_stake
+from plywise.games.backgammon.session import ACCEPT, REJECT, ROLL, BackgammonSession, resignation
+from plywise.games.backgammon.stakes import OFFERED
+from plywise.games.entry import GameType
+from plywise.games.session import Session
+
+LISTED_PLAYS = 8
+LEVEL_NOISE = {1: 0.15, 2: 0.08, 3: 0.04, 4: 0.0}
+"""The levels that do not search, and the spread of the error that each adds to an equity."""
+CLEAR_CUBE = 0.3
+"""In play, a cube decision that is this clear one roll ahead is searched no further."""
+RESIGNATION_SLACK = 1e-4
+
+_AT_A_GLANCE, _ONE_ROLL_AHEAD = Limit(depth=1), Limit(depth=2)
+
+
+class BackgammonAnalyst(Analyst):
+    notation: BackgammonNotation
+    blunder = 0.06
+
+    def __init__(self, game: GameType) -> None:
+        super().__init__(game)
+        self._engines: dict[Path | None, Engine] = {}
+
+    def engine(self, options: Mapping[str, Any]) -> Engine:
+        """The engine with the network that the options name."""
+        path = options.get("weights")
+        if path not in self._engines:
+            evaluator = evaluator_of(weights.load(path)) if path else weights.shipped()
+            self._engines[path] = Engine(evaluator)
+        return self._engines[path]
+
+    def analyse(self, position: Position, request: Request) -> Report:
+        self.check(request)
+        position = under(position, request.options)
+        if result := self.notation.result(position):
+            value = result.score * self.notation.sign(position)
+            return Analysis(None, value, 0, 0, 0.0, [], result)
+        return self.search(position, request)
+
+    def search(self, position: Position, request: Request) -> Analysis:
+        if request.algorithm != "engine" or not request.compiled:
+            return self._textbook(position, request)
+        return self._named(position, self._rank(position, request), request.top)
+
+    def _textbook(self, position: Position, request: Request) -> Analysis:
+        if position.cube.offer == OFFERED or request.options.get("rollout"):
+            raise InputError("only the compiled engine weighs the cube and makes rollouts")
+        position = position._replace(evaluator=self.engine(request.options).evaluator)
+        analysis = super().search(position, request)
+        if position.player == CHANCE:
+            return replace(analysis, value=analysis.value * self.notation.sign(position))
+        return analysis
+
+    def _rank(self, position: Position, request: Request) -> Ranking:
+        engine, noise = self.engine(request.options), LEVEL_NOISE.get(request.level or 0)
+
+        def report(ranking: Ranking) -> None:
+            if request.on_update:
+                request.on_update(self._named(position, ranking, request.top))
+
+        if noise is None:
+            rollout = self.game.option(request.options, "rollout")
+            return engine.rank(position, request, rollout=rollout, report=report)
+        ranking = engine.rank(position, replace(request, limit=_AT_A_GLANCE))
+        if noise:
+            errors = random.Random(request.seed)
+            seen = {one.move: one.equity + errors.gauss(0, noise) for one in ranking.choices}
+            ranking.choices.sort(key=lambda choice: -seen[choice.move])
+        return ranking
+
+    def _named(self, position: Position, ranking: Ranking, top: int | None) -> Analysis:
+        shown = ranking.choices[: top or LISTED_PLAYS]
+        moves = [self._candidate(position, choice) for choice in shown]
+        best = ranking.choices[0]
+        extra: Json = {"chances": best.chances.to_json(), "xgid": ids.xgid(position)}
+        if position.terms.length:
+            cube, terms = position.cube, position.terms
+            extra["match_chance"] = match_chance(cube, terms, position.actor(), best.equity)
+        if len(ranking.choices) > 1 and ranking.cube:
+            extra["cube"] = cube_json(position, ranking)
+        return Analysis(
+            moves[0].move,
+            moves[0].value,
+            ranking.depth,
+            ranking.nodes,
+            ranking.seconds,
+            moves,
+            interrupted=ranking.interrupted,
+            extra=extra,
+        )
+
+    def _candidate(self, position: Position, choice: Choice) -> Candidate:
+        name = self.notation.name(position, choice.move)
+        extra: Json = {"depth": choice.depth, "chances": choice.chances.to_json()}
+        if choice.games:
+            interval = [choice.equity - choice.margin, choice.equity + choice.margin]
+            extra["rollout"] = {"games": choice.games, "interval": interval}
+        after = self.notation.format(position.play(choice.move))
+        return Candidate(name, after, choice.equity + 0.0, [name], choice.move, extra=extra)
+
+    def choose(self, session: Session, request: Request) -> str:
+        """The textbook searches never double or resign, and answer offers as the network would."""
+        assert isinstance(session, BackgammonSession)
+        self.check(request)
+        position: Position = session.position
+        tuned = request.algorithm == "engine" and request.compiled
+        if session.resigned:
+            return ACCEPT if self._accepts(position, session.resigned, request) else REJECT
+        if position.cube.offer == OFFERED:
+            return self._best(position, request if tuned else Request(_AT_A_GLANCE))
+        if not tuned:
+            return ROLL if position.roll == NOT_ROLLED else super().choose(session, request)
+        if not session.rejected and (kind := certain_loss(position)):
+            return resignation(kind)
+        return self._best(under(position, request.options), request)
+
+    def _best(self, position: Position, request: Request) -> str:
+        if position.roll != NOT_ROLLED:
+            if len(position.moves()) == 1:
+                request = replace(request, limit=_AT_A_GLANCE)
+        elif request.limit.depth is None and request.level not in LEVEL_NOISE:
+            first, *others = self._rank(position, replace(request, limit=_ONE_ROLL_AHEAD)).choices
+            if all(first.equity - other.equity > CLEAR_CUBE for other in others):
+                request = replace(request, limit=_ONE_ROLL_AHEAD)
+        ranking = self._rank(position, request)
+        if ranking.interrupted:
+            raise KeyboardInterrupt
+        move = ranking.choices[0].move
+        return ROLL if move == NO_DOUBLE else self.notation.name(position, move)
+
+    def _accepts(self, position: Position, kind: int, request: Request) -> bool:
+        """Whether what the player on roll offers is at least what playing on is worth."""
+        if kind >= most_at_stake(position, position.turn):
+            return True
+        engine = self.engine(request.options)
+        playing_on = -engine.rank(position, Request(_ONE_ROLL_AHEAD)).choices[0].equity
+        return engine.ladder.pay[1 - position.turn, 0, kind - 1] >= playing_on - RESIGNATION_SLACK
+
+    def hints(self, session: Session, request: Request) -> list[str]:
+        assert isinstance(session, BackgammonSession)
+        if session.resigned:
+            return [f"{self.choose(session, request).capitalize()} the resignation."]
+        analysis = self.search(session.position, replace(request, algorithm="engine", top=3))
+        best = analysis.moves[0]
+        values = ", ".join(f"{one.move} ({one.value:+.3f})" for one in analysis.moves)
+        if best.code in CUBE_ACTIONS:
+            first = f"You win {best.chances['win']:.0%} of games from here."
+        else:
+            start = str(best.move).partition("/")[0]
+            first = f"Move a checker from {'the bar' if start == 'bar' else f'your {start} point'}."
+        return [first, f"Try {best.move}. Equities: {values}."]
+
+    def warm(self) -> None:
+        sample = self.notation.read(self.game.entry.sample)
+        self.search(sample, Request(_AT_A_GLANCE))
+
+    def advantage(self, value: float) -> float:
+        return max(-1.0, min(1.0, value / 2))
+
+    def value_label(self, candidate: Candidate) -> str:
+        if rollout := candidate.extra.get("rollout"):
+            return f"{candidate.value:+.3f} ±{rollout['interval'][1] - candidate.value:.3f}"
+        return f"{candidate.value:+.3f}"
+
+    def describe(self, position: Position, report: Any) -> str:
+        if "chances" not in report.extra:
+            return ""
+        rows = [(str(one.move), one.chances, _effort(one)) for one in report.moves]
+        if position.roll == NOT_ROLLED:
+            rows = [(self.notation.sides[position.actor()], *rows[0][1:])]
+        width = max(len(name) for name, _, _ in rows)
+        lines = [f"[dim]{'':{width}}    Win Gammon  Backg.    Lose Gammon  Backg.[/]"]
+        for name, chances, effort in rows:
+            figures = "".join(
+                f"{chance:{room}.1%}"
+                for chance, room in zip(chances.values(), (7, 7, 8, 8, 7, 8), strict=True)
+            )
+            lines.append(f"{name:{width}}{figures}  [dim]{effort}[/]")
+        if cube := report.extra.get("cube"):
+            lines.append(
+                "No double {no_double:+.3f}   Double, take {take:+.3f}   "
+                "Double, pass {pass:+.3f}   [bold]{action}[/]".format_map(cube)
+            )
+        if "match_chance" in report.extra:
+            lines.append(f"Chance of winning the match: {report.match_chance:.1%}")
+        return "\n".join([*lines, report.xgid])
+
+
+def _effort(candidate: Candidate) -> str:
+    rollout = candidate.extra.get("rollout")
+    return f"{rollout['games']:,} games" if rollout else f"depth {candidate.depth}"
+
+
+def cube_json(position: Position, ranking: Ranking) -> Json:
+    """A cube decision as the player on roll sees it."""
+    cube = ranking.cube
+    assert cube
+    return {
+        "no_double": cube.no_double,
+        "take": cube.take,
+        "pass": 1.0,
+        "action": cube.action(position.terms.beavers),
+        "chances": cube.chances.to_json(),
+    }
