@@ -1,0 +1,70 @@
+"""What the server has to offer, and how it is doing."""
+
+import inspect
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response, WebSocket
+
+from plywise import games
+from plywise.games.entry import Entry
+from plywise.web import schemas
+from plywise.web.services import Shared, offered_options
+
+router = APIRouter(tags=["catalogue"])
+
+
+@router.get("/health")
+async def health(shared: Shared) -> schemas.Health:
+    """Answers at once, whatever is being searched."""
+    return schemas.Health(compiling=shared.events.compiling, searches=shared.searches.count)
+
+
+@router.get("/games")
+def list_games(shared: Shared) -> schemas.Catalogue:
+    """The games that can be played."""
+    return schemas.Catalogue(
+        games=[_info(entry) for entry in shared.entries()],
+        featured=shared.featured.name if shared.featured else None,
+        notice=shared.notice,
+    )
+
+
+@router.get("/game")
+def describe_game(name: Annotated[schemas.Name, Query()], shared: Shared) -> schemas.GameDetails:
+    """One game at one size, such as `mnk:4,4,3`."""
+    game = shared.game(name)
+    with shared.searches.analyst(game) as analyst:
+        algorithms = list(analyst.algorithms)
+    return schemas.GameDetails(
+        **{**dict(_info(game.entry)), "name": game.name},
+        family=game.entry.name,
+        sides=list(game.notation.sides),
+        algorithms=algorithms,
+        traced=[],
+        move_example=game.notation.move_example,
+        about=inspect.cleandoc(game.position_class.__doc__ or "") if game.position_class else "",
+    )
+
+
+@router.get("/pieces.svg", response_class=Response)
+def piece_images() -> Response:
+    """The chess pieces as python-chess draws them, with ids such as `white-knight`."""
+    import chess.svg
+
+    pieces = "".join(chess.svg.PIECES.values())
+    sheet = f'<svg xmlns="http://www.w3.org/2000/svg"><defs>{pieces}</defs></svg>'
+    return Response(sheet, media_type="image/svg+xml")
+
+
+@router.websocket("/events")
+async def events(socket: WebSocket, shared: Shared) -> None:
+    await shared.events.serve(socket)
+
+
+def _info(entry: Entry) -> schemas.GameInfo:
+    options = [
+        schemas.OptionInfo(**{**vars(option), "kind": option.kind.__name__})
+        for option in offered_options(entry)
+    ]
+    built_in = entry in games.entries()
+    return schemas.GameInfo(**{**vars(entry), "options": options, "built_in": built_in})

@@ -1,0 +1,222 @@
+"""What the API takes and gives. Every bound on a request is stated here."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from plywise.game import MAX_DEPTH, Json, Result
+from plywise.games.abilities import Verdict
+
+MAX_SEARCH_SECONDS = 60
+MAX_LINES = 20
+MAX_MOVES = 2_000
+MAX_POSITION_LENGTH = 100_000
+MAX_INTEGER = 2**53 - 1
+"""The largest that JavaScript holds exactly."""
+DAY = 86_400
+
+Name = Annotated[str, Field(max_length=1_000)]
+PositionText = Annotated[str, Field(max_length=MAX_POSITION_LENGTH)]
+Count = Annotated[int, Field(ge=0, le=MAX_INTEGER)]
+Depth = Annotated[int, Field(ge=1, le=MAX_DEPTH)]
+Seconds = Annotated[float, Field(ge=0.01, le=MAX_SEARCH_SECONDS)]
+Options = Annotated[dict[Name, bool | int | float | Name], Field(max_length=50)]
+
+FILE_BODY = {
+    "requestBody": {
+        "description": "A file's bytes, in any encoding.",
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+
+
+class Asked(BaseModel):
+    """A request body. A misspelt key is refused, not ignored."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Failure(BaseModel):
+    error: str
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+    compiling: bool
+    searches: int = Field(description="How many are running or waiting.")
+
+
+class OptionInfo(BaseModel):
+    name: str
+    kind: str
+    default: Any
+    help: str
+    commands: list[str]
+    choices: list[str]
+    bounds: tuple[float, float] | None
+
+
+class GameInfo(BaseModel):
+    name: str
+    title: str
+    sample: str
+    argument: str = Field(description="What may follow a colon in the name.")
+    players: int
+    levels: list[str]
+    options: list[OptionInfo]
+    view: str
+    built_in: bool
+
+
+class Catalogue(BaseModel):
+    games: list[GameInfo]
+    featured: str | None = Field(description="The game named on the command line.")
+    notice: str | None = Field(description="Why games are not being kept, if they are not.")
+
+
+class GameDetails(GameInfo):
+    family: str = Field(description="The name without its argument.")
+    sides: list[str]
+    algorithms: list[str]
+    traced: list[str] = Field(description="The algorithms whose trees can be recorded.")
+    move_example: str
+    about: str = Field(description="The docstring of a user's class.")
+
+
+class Ending(BaseModel):
+    score: float = Field(description="As the first player sees it.")
+    winner: int | None
+    reason: str
+
+    @classmethod
+    def of(cls, result: Result | None) -> "Ending | None":
+        return cls(**result.to_json()) if result else None
+
+
+class Step(BaseModel):
+    player: int = Field(description="0, 1, or -1 for chance.")
+    move: str
+    label: str
+
+
+class Place(Asked):
+    """A position: the one reached by playing `moves` from `position`, or from the usual start."""
+
+    game: Name
+    position: PositionText | None = None
+    moves: list[Name] = Field(default=[], max_length=MAX_MOVES)
+
+
+class Board(BaseModel):
+    position: str
+    view: Json = Field(description="What the game's board view draws, with the legal moves.")
+    last: Json | None = Field(description="The last move as the view listed it, with its `player`.")
+    turn: int | None = Field(description="0, 1, -1 for chance, or null when the game is over.")
+    result: Ending | None
+    steps: list[Step]
+
+
+class AnalysisRequest(Place):
+    algorithm: Name = "engine"
+    top: int = Field(default=3, ge=1, le=MAX_LINES)
+    depth: Depth | None = None
+    seconds: Seconds = 10
+    options: Options = {}
+
+
+class Line(BaseModel):
+    steps: list[Step]
+    value: str = Field(description="For people, as the side to move sees it.")
+    advantage: float = Field(description="From -1 to 1, as the first player sees it.")
+
+
+class AnalysisUpdate(BaseModel):
+    done: bool
+    report: Json = Field(description="As `plywise analyse --json` gives it.")
+    lines: list[Line] = Field(description="One for each of the report's moves.")
+    advantage: float | None
+
+
+class Attempt(Place):
+    move: Name
+
+
+class Judgement(BaseModel):
+    label: str
+    best: str
+    best_label: str
+    loss: float = Field(description="In points of winning chances, from 0 to 100.")
+    verdict: Verdict | None
+
+
+class SeatChoice(Asked):
+    kind: Literal["human", "engine"] = "human"
+    algorithm: Name = "engine"
+    level: int | None = Field(default=None, ge=1, le=100)
+    depth: Depth | None = None
+    seconds: Seconds = 1
+
+
+class ClockChoice(Asked):
+    initial: float = Field(ge=1, le=DAY)
+    increment: float = Field(default=0, ge=0, le=600)
+
+
+class NewGame(Asked):
+    game: Name
+    seats: list[SeatChoice] = Field(min_length=1, max_length=2)
+    start: PositionText | None = None
+    seed: Count | None = Field(default=None, description="Never sent back before the game ends.")
+    options: Options = {}
+    clock: ClockChoice | None = None
+    tutor: bool = False
+
+
+class GameSummary(BaseModel):
+    id: int
+    revision: int
+    game: str
+    players: list[str]
+    played: int = Field(description="How many actions stand.")
+    result: Ending | None
+    updated: float = Field(description="Seconds since 1970.")
+
+
+class GameState(GameSummary, Board):
+    """`steps` has the undone actions too. The board is the one after `shown` actions."""
+
+    setup: NewGame
+    shown: int
+    events: list[str] = Field(description="What nobody chose: dice, a forced pass.")
+    clocks: list[float] | None
+    seconds: float = Field(description="The time taken over the actions shown.")
+
+
+class AtRevision(Asked):
+    revision: Count = Field(description="If the game has changed since, the answer is 409.")
+
+
+class Act(AtRevision):
+    action: Name
+    seconds: float = Field(default=0, ge=0, le=DAY, description="How long the player took.")
+
+
+class Seek(AtRevision):
+    played: Count
+
+
+class Hint(BaseModel):
+    steps: list[str] = Field(description="Each gives more away than the last.")
+    move: str | None
+
+
+class ReviewUpdate(BaseModel):
+    """Progress, or a judged game. The last line has `done` set, and the problems and totals."""
+
+    fraction: float | None = None
+    game: Json | None = Field(default=None, description="As `plywise review --json` gives it.")
+    annotated: str | None = None
+    suffix: str | None = None
+    problems: list[str] = []
+    totals: Json = {}
+    done: bool = False

@@ -1,0 +1,81 @@
+"""What the routes share for the life of the server."""
+
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import Depends
+from starlette.requests import HTTPConnection
+
+from plywise import games, text
+from plywise.errors import InputError, StorageError
+from plywise.games.entry import Entry, GameType, Option
+from plywise.library import Library
+from plywise.web.events import Events
+from plywise.web.searches import Searches
+from plywise.web.tables import Tables
+
+WEB_COMMANDS = ("play", "analyse", "review")
+
+
+class Services:
+    def __init__(self, database: Path, featured: GameType | None) -> None:
+        self.featured = featured
+        """The game named on the command line: the only way in for a user's own code."""
+        self.notice: str | None = None
+        """Why games are not being kept, if they are not."""
+        self.events = Events()
+        self.searches = Searches()
+        self.library = self._open(database)
+        self.tables = Tables(self.library, self.game, self.events)
+
+    def _open(self, database: Path) -> Library:
+        try:
+            return Library(database)
+        except StorageError as error:
+            self.notice = f"{error}. Games played now last only until Plywise closes."
+            self._spare_folder = tempfile.TemporaryDirectory(prefix="plywise-")
+            return Library(Path(self._spare_folder.name, database.name))
+
+    def entries(self) -> list[Entry]:
+        built_in = games.entries()
+        if self.featured and self.featured.entry not in built_in:
+            return [self.featured.entry, *built_in]
+        return built_in
+
+    def game(self, name: str) -> GameType:
+        """The game that a request names. No name from a request ever loads code."""
+        if self.featured and name == self.featured.name:
+            return self.featured
+        if ".py" in name.lower():
+            raise InputError(
+                f"{text.quoted(name)} is not being served; a game of your own must be named when "
+                "the server starts: plywise serve FILE.py:CLASS"
+            )
+        return games.built_in(name)
+
+
+def offered_options(entry: Entry) -> list[Option]:
+    """The options that a page may set: never a path."""
+    return [
+        option
+        for option in entry.options
+        if option.kind in (bool, int, float, str) and set(option.commands) & set(WEB_COMMANDS)
+    ]
+
+
+def checked_options(game: GameType, command: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    offered = [option.name for option in offered_options(game.entry) if command in option.commands]
+    for name in given.keys() - offered:
+        takes = ", ".join(offered) or "none"
+        raise InputError(f"{game.name} has no option {text.quoted(name)} here; it takes {takes}")
+    return game.options(command, given)
+
+
+async def _shared(connection: HTTPConnection) -> Services:
+    services: Services = connection.app.state.services
+    return services
+
+
+Shared = Annotated[Services, Depends(_shared)]

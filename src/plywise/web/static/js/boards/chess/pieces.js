@@ -1,0 +1,22 @@
+import { request } from "../../api.js";
+import { s } from "../../dom.js";
+
+/** @type {Record<string, string>} */
+const KINDS = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
+export const PIECE_SIZE = 45;
+
+const sprites = await (await request("GET", "pieces.svg")).text();
+const sheet = new DOMParser().parseFromString(sprites, "image/svg+xml").documentElement;
+sheet.classList.add("unseen");
+document.body.append(sheet);
+
+/** @param {string} symbol As in a FEN. */
+export const pieceName = (symbol) =>
+  `${symbol < "a" ? "white" : "black"} ${KINDS[symbol.toLowerCase()]}`;
+
+/**
+ * @param {string} symbol
+ * @param {string} [transform]
+ */
+export const piece = (symbol, transform) =>
+  s("use", { href: `#${pieceName(symbol).replace(" ", "-")}`, transform });

@@ -1,0 +1,48 @@
+/** Any game at all: its diagram, and a button for each move. */
+
+import { classes, fill, h } from "../dom.js";
+import { button } from "../parts/controls.js";
+
+const LONGEST_GRID_ROW = 26;
+
+/**
+ * The diagram as rows of single marks, if that is what it is.
+ * @param {string[]} diagram
+ */
+function gridOf(diagram) {
+  const spaced = diagram.every((line) => /^\S( \S)*$/u.test(line.trim()));
+  const rows = diagram.map((line) => [...(spaced ? line.replaceAll(" ", "") : line)]);
+  const width = rows[0]?.length;
+  const even = rows.every((row) => row.length === width && !row.includes(" "));
+  return even && rows.length > 1 && width <= LONGEST_GRID_ROW ? rows : null;
+}
+
+/** @param {string} mark */
+const cell = (mark) =>
+  h("span", { "data-mark": mark }, mark === "." ? h("span", { class: "unseen" }, "empty") : mark);
+
+/** @type {BoardKind["create"]} */
+export function create(host) {
+  const element = h("div", { class: "board plain" });
+  return {
+    element,
+    show({ view, active, arrows = [] }) {
+      const grid = gridOf(view.diagram);
+      const picture = grid
+        ? h("div", { class: "grid", style: `--columns: ${grid[0].length}` }, grid.flat().map(cell))
+        : h("pre", {}, view.diagram.join("\n"));
+      const moves = view.moves.map((/** @type {Step} */ { move, label }) =>
+        button(label, () => active && host.play(move), {
+          "data-spot": move,
+          "aria-disabled": !active,
+          class: classes(arrows.find((arrow) => arrow.move === move)?.tone),
+        }),
+      );
+      fill(
+        element,
+        picture,
+        h("div", { class: "tray", role: "group", "aria-label": "Moves" }, moves),
+      );
+    },
+  };
+}

@@ -1,0 +1,82 @@
+/** Builds elements. Strings only ever become text nodes, so no name or comment can become markup. */
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Json} attributes A function is a listener for the event that follows "on".
+ * @param {Child[]} children
+ */
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("aria-") && value != null) element.setAttribute(name, String(value));
+    else if (value === true) element.setAttribute(name, "");
+    else if (value !== false && value != null) element.setAttribute(name, value);
+  }
+  return fill(element, children);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {T} tag
+ * @param {Json} attributes
+ * @param {Child[]} children
+ */
+export const h = (tag, attributes = {}, ...children) =>
+  build(document.createElement(tag), attributes, children);
+
+/**
+ * @template {keyof SVGElementTagNameMap} T
+ * @param {T} tag
+ * @param {Json} attributes
+ * @param {Child[]} children
+ */
+export const s = (tag, attributes = {}, ...children) =>
+  build(document.createElementNS(SVG, tag), attributes, children);
+
+/**
+ * Replaces an element's children. If that takes away the focus, the element with the same
+ * `data-key` gets it back.
+ * @template {Element} E
+ * @param {E} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  const focused = document.activeElement;
+  const key = element.contains(focused) && focused?.getAttribute("data-key");
+  const fragment = document.createDocumentFragment();
+  /** @param {Child} child */
+  const add = (child) => {
+    if (Array.isArray(child)) child.forEach(add);
+    else if (child instanceof Node) fragment.append(child);
+    else if (child !== false && child != null) fragment.append(String(child));
+  };
+  add(children);
+  element.replaceChildren(fragment);
+  const heir = key && element.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+  return element;
+}
+
+/** @param {(string | false | null | undefined)[]} names */
+export const classes = (...names) => names.filter(Boolean).join(" ");
+
+/** @param {number} count */
+export const range = (count) => Array.from({ length: count }, (_, index) => index);
+
+/** @param {string} id An element of index.html. */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+export const mayAnimate = () => !matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text]));
+  h("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}

@@ -1,0 +1,91 @@
+/** Choosing a game, and how to play it. */
+
+import { catalogue, findGame, latest, post, refusal } from "../api.js";
+import { fill, h } from "../dom.js";
+import { callout, linkButton } from "../parts/controls.js";
+import { emblem, sizeFields } from "../parts/games.js";
+import { SetupForm } from "../parts/setup.js";
+import { boardKind, Stage } from "../parts/stage.js";
+import { carry, chosenGame, go, link, relabel } from "../shell.js";
+
+/** @param {Visit} visit */
+export async function open({ params, signal, show }) {
+  const { games } = await catalogue();
+  const shelf = h("nav", { class: "shelf", "aria-label": "Games" });
+  const room = h("div", { class: "room" });
+  const newest = latest(signal);
+
+  /**
+   * @param {string} name
+   * @param {string} [start]
+   */
+  async function choose(name, start) {
+    const turn = newest();
+    const game = await findGame(name, turn);
+    const position = start ?? (game.players === 1 ? game.sample : undefined);
+    const [kind, board] = await Promise.all([
+      boardKind(game),
+      post("board", { game: name, position }, turn),
+    ]);
+    turn.throwIfAborted();
+    relabel(link("play", { game: game.name, position: start }));
+    carry(game.name, start);
+    stock(game.family);
+
+    const stage = new Stage(kind, { game, play() {} });
+    stage.table.inert = true;
+    stage.show({ view: board.view });
+    const setup = new SetupForm(game, kind);
+    const fault = h("div", { role: "alert" });
+    const submit = h("button", { class: "primary large" }, "Start game");
+    /** @param {unknown} error */
+    const complain = (error) => fill(fault, callout("warning", refusal(error)));
+    const form = h(
+      "form",
+      { class: "form" },
+      start
+        ? callout("info", "From the position on the analysis board.")
+        : sizeFields(game, kind, (sized) => choose(sized).catch(complain)),
+      setup.element,
+      fault,
+      submit,
+    );
+    form.onsubmit = async (event) => {
+      event.preventDefault();
+      submit.disabled = true;
+      try {
+        const { id } = await post("saved", { ...setup.accept(), start }, turn);
+        go(link("game", { id }));
+      } catch (error) {
+        submit.disabled = false;
+        complain(error);
+      }
+    };
+    const rules = linkButton("Rules", link("rules", { game: game.name }), "book");
+    fill(stage.panel, h("header", {}, h("h1", {}, game.title), rules), form);
+    fill(room, stage.element);
+    document.title = `${game.title} · Plywise`;
+  }
+
+  /** @param {string} [family] */
+  function stock(family) {
+    const tiles = games.map((game) =>
+      h(
+        "button",
+        {
+          type: "button",
+          "aria-current": game.name === family,
+          "data-key": game.name,
+          onclick: () => choose(game.name),
+        },
+        emblem(game),
+        game.title,
+      ),
+    );
+    fill(shelf, tiles);
+  }
+
+  stock();
+  show("Play", h("div", { class: "lobby" }, shelf, room));
+  await choose(await chosenGame(params), params.get("position") ?? undefined);
+}

@@ -1,0 +1,108 @@
+/** The layout that every page with a board shares: the board, its players, and a panel beside it. */
+
+import { fill, h } from "../dom.js";
+
+/** @type {Record<string, () => Promise<BoardKind>>} */
+const KINDS = {
+  backgammon: () => import("../boards/backgammon/index.js"),
+  chess: () => import("../boards/chess/index.js"),
+  fanorona: () => import("../boards/fanorona/index.js"),
+  minesweeper: () => import("../boards/minesweeper/index.js"),
+  mnk: () => import("../boards/mnk/index.js"),
+  plain: () => import("../boards/plain.js"),
+};
+
+/** @param {Game} game */
+export const boardKind = (game) => (KINDS[game.view] ?? KINDS.plain)();
+
+/**
+ * @typedef {object} Seating
+ * @property {string[]} [names]
+ * @property {number | null} [turn]
+ * @property {Child[]} [clocks]
+ */
+
+export class Stage {
+  flipped = false;
+  /** @type {[Scene, Seating] | undefined} */
+  #shown;
+  #strips = [h("div", { class: "strip" }), h("div", { class: "strip" })];
+  #level = h("div");
+  #bar = h("div", { class: "evaluation", role: "meter", "aria-label": "Evaluation" }, this.#level);
+
+  /**
+   * @param {BoardKind} kind
+   * @param {BoardHost} host
+   * @param {{bar?: boolean}} [options]
+   */
+  constructor(kind, host, { bar = false } = {}) {
+    this.kind = kind;
+    this.game = host.game;
+    this.board = kind.create(host);
+    this.panel = h("aside", { class: "panel" });
+    const two = host.game.players === 2;
+    const middle = h("div", { class: "middle" }, bar && two && this.#bar, this.board.element);
+    this.table = h(
+      "div",
+      { class: "table" },
+      this.#strips[0],
+      middle,
+      two && this.#strips[1],
+      this.board.tray,
+    );
+    const attributes = { class: "stage", "data-view": host.game.view };
+    this.element = h("section", attributes, this.table, this.panel);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Seating} [seating]
+   */
+  show(scene, seating = {}) {
+    this.#shown = [scene, seating];
+    this.board.show({ ...scene, flipped: this.flipped });
+    const box = this.board.element.querySelector(".surface");
+    if (box instanceof SVGSVGElement) {
+      const { width, height } = box.viewBox.baseVal;
+      this.element.style.setProperty("--aspect", String(width / height));
+      this.element.style.setProperty("--widest", `${width}px`);
+    }
+    const sides = this.game.players === 1 || this.flipped ? [0, 1] : [1, 0];
+    for (const [place, side] of sides.slice(0, this.game.players).entries()) {
+      this.#seat(this.#strips[place], side, scene.view, seating);
+    }
+    this.#bar.classList.toggle("flipped", this.flipped);
+  }
+
+  /**
+   * @param {HTMLElement} strip
+   * @param {number} side
+   * @param {Json} view
+   * @param {Seating} seating
+   */
+  #seat(strip, side, view, { names, turn, clocks }) {
+    const colour = this.game.sides[side];
+    const name = names?.[side] ?? colour;
+    const player = [
+      h("span", { class: `token side${side}`, title: colour }),
+      h("strong", {}, name),
+      turn === side && h("span", { class: "to-move" }, "to move"),
+    ];
+    const caption = h("span", { class: "caption" }, this.kind.caption?.(view, side));
+    fill(strip, this.game.players === 2 && player, caption, clocks?.[side]);
+  }
+
+  flip() {
+    if (!this.kind.flips || !this.#shown) return;
+    this.flipped = !this.flipped;
+    this.show(...this.#shown);
+  }
+
+  /** @param {number} advantage From -1 to 1, as the first player sees it. */
+  evaluate(advantage) {
+    const share = Math.round(50 + 50 * advantage);
+    this.#level.style.height = `${share}%`;
+    this.#bar.ariaValueNow = String(share);
+    this.#bar.ariaValueText = `${share}% for ${this.game.sides[0]}`;
+  }
+}
