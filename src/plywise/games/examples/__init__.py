@@ -9,6 +9,7 @@ CONNECT4 = Entry(
     abilities={
         "notation": "plywise.games.class_notation:ClassNotation",
         "position": "plywise.games.examples.connect4:ConnectFour",
+        "benchmark": "plywise.games.examples.benchmark:ConnectFourBenchmark",
     },
 )
 

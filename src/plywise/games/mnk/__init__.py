@@ -19,7 +19,7 @@ MNK = Entry(
     name="mnk",
     title="m,n,k",
     sample="..../.XO./..../....",
-    abilities=_ABILITIES,
+    abilities=_ABILITIES | {"benchmark": "plywise.games.mnk.benchmark:ProofBenchmark"},
     argument="ROWS,COLUMNS,K",
     view="mnk",
 )
@@ -28,6 +28,6 @@ GOMOKU = Entry(
     name="gomoku",
     title="Gomoku",
     sample="15/15/15/15/15/15/7OX6/6OX7/7XO6/15/15/15/15/15/15",
-    abilities=_ABILITIES,
+    abilities=_ABILITIES | {"benchmark": "plywise.games.mnk.benchmark:GomokuBenchmark"},
     view="mnk",
 )

@@ -19,7 +19,7 @@ ENDED = 2
 """In place of a player, where the game is over."""
 ROOT = 0
 
-NODE_BYTES = 96
+NODE_BYTES = 112
 EDGE_BYTES = 8
 CHANCE_EDGE_BYTES = 12
 """These three include the arrays of whichever analysis follows."""

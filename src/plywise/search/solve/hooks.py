@@ -50,4 +50,6 @@ def likeliest_first(position: Game, out: jit.Array) -> int:
 def _rank(position: Game, move: int) -> float:
     if jit.has(position, "priority") or jit.has(position, "gain"):
         return 1.0 * hooks.gain(position, move) + hooks.priority(position, move)
-    return 1.0 * hooks.sign(position) * hooks.evaluate(position.play(move))
+    if not jit.has(position, "evaluate"):
+        return 0.0
+    return hooks.sign(position) * hooks.estimate(position.play(move))

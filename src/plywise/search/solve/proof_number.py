@@ -14,7 +14,7 @@ from plywise import jit
 from plywise.game import Game
 from plywise.search.solve.goal import LONGEST_LINE, Goal, at_sight, ended, from_hooks, key_of
 from plywise.search.solve.hooks import likeliest_first
-from plywise.search.solve.table import FOREVER, INFINITE, Record, won_in
+from plywise.search.solve.table import FOREVER, INFINITE, Record, no_win_within, won_in
 
 PATIENCE = 4
 """A move is kept until it costs a quarter more than the next best, which saves going to and fro."""
@@ -37,6 +37,8 @@ def search(
     `own` is the cost of showing that the mover gets their way, and `other` that they do not.
     """
     key = int(path[ply])
+    if goal.effort.spent():
+        return no_win_within(0)
     if ply == goal.horizon or _repeats(path, ply):
         return Record(INFINITE, 0, 0)
     if ply > 0:

@@ -18,6 +18,8 @@ TOLERANCE = 1e-9
 """The widest gap between floor and ceiling that counts as a proof, as a share of `max_score`."""
 STANDSTILL = 1e-14
 """A sweep that moves no bound by more than this share is the last."""
+DIGITS = 12
+"""Of the answer, so that a sure win is 1 and not a hair less."""
 
 
 class Bounds(jit.Struct):
@@ -43,8 +45,8 @@ def iterate(attempt: Attempt, graph: Graph) -> Proof:
     low, high = float(floors[ROOT]), float(bounds.ceilings[ROOT, mover])
     if high - low > TOLERANCE * scale:
         raise Unproved(f"the bounds on the value stopped closing, at {low:.9g} and {high:.9g}")
-    value = (low + high) / 2 + 0.0
-    extra = {"error": abs(high - low) / 2}
+    value = round((low + high) / 2 / scale, DIGITS) * scale + 0.0
+    extra = {"error": max(abs(high - value), abs(value - low))}
     outcomes = graph.outcomes[:size][graph.players[:size] == ENDED]
     if not bounds.endless and (abs(outcomes) == scale).all():
         extra["win_probability"] = (1 + value / scale) / 2

@@ -1,0 +1,32 @@
+"""Fixed work for `plywise bench`: the engine on Gomoku, and proofs on the smaller boards."""
+
+from collections.abc import Iterator
+
+from plywise.game import Limit, Request
+from plywise.games import built_in
+from plywise.games.abilities import Measurement
+from plywise.games.entry import GameType
+
+GOMOKU_DEPTH = 11
+PROVED_SIZES = ("5,5,4", "6,5,4")
+
+
+class GomokuBenchmark:
+    def __init__(self, game: GameType) -> None:
+        self.game = game
+
+    def measure(self) -> Iterator[Measurement]:
+        position = self.game.notation.read(self.game.entry.sample)
+        found = self.game.analyst().search(position, Request(Limit(depth=GOMOKU_DEPTH)))
+        yield Measurement(f"engine, depth {GOMOKU_DEPTH}", found.nodes, "nodes", found.seconds)
+
+
+class ProofBenchmark:
+    def __init__(self, game: GameType) -> None:
+        self.game = game
+
+    def measure(self) -> Iterator[Measurement]:
+        for size in PROVED_SIZES:
+            game = built_in(f"{self.game.entry.name}:{size}")
+            proof = game.analyst().solve(game.notation.start(), Request())
+            yield Measurement(f"solve {size}", proof.nodes, "nodes", proof.seconds)
