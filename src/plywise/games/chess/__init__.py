@@ -6,8 +6,9 @@ from pathlib import Path
 from plywise.game import MAX_HASH_MB
 from plywise.games.entry import Entry, Option
 
-DEFAULT_HASH_MB = 64
-DEFAULT_OVERHEAD_MS = 30
+DEFAULT_HASH_MB = 32
+DEFAULT_OVERHEAD_MS = 20
+MAX_OVERHEAD_MS = 60_000
 
 _PLAYING = ("analyse", "play", "match")
 
@@ -43,11 +44,11 @@ CHESS = Entry(
             DEFAULT_OVERHEAD_MS,
             "Milliseconds of the clock that each move loses outside the search.",
             _PLAYING,
-            bounds=(0, 60_000),
+            bounds=(0, MAX_OVERHEAD_MS),
         ),
-        Option("games", int, 2000, "Self-play games in a round.", ("train",), bounds=(1, 100_000)),
-        Option("rounds", int, 4, "Rounds of self-play and fitting.", ("train",), bounds=(1, 1000)),
-        Option("nodes", int, 1000, "Nodes for a self-play move.", ("train",), bounds=(1, 10**7)),
+        Option("games", int, 1000, "Self-play games in a round.", ("train",), bounds=(1, 100_000)),
+        Option("rounds", int, 12, "Rounds of self-play and fitting.", ("train",), bounds=(1, 1000)),
+        Option("nodes", int, 700, "Nodes for a self-play move.", ("train",), bounds=(1, 10**7)),
         Option("output", Path, None, "Where to write the weights.", ("train",)),
     ),
     levels=(

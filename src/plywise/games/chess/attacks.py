@@ -140,6 +140,13 @@ def below(squares: int) -> int:
     return squares | shr(squares, 32)
 
 
+def above(squares: int) -> int:
+    squares = shl(squares, 8)
+    squares |= shl(squares, 8)
+    squares |= shl(squares, 16)
+    return squares | shl(squares, 32)
+
+
 def distance(first: int, second: int) -> int:
     """In king moves."""
     return max(abs((first & 7) - (second & 7)), abs((first >> 3) - (second >> 3)))

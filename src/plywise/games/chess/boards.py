@@ -1,5 +1,7 @@
 """Converts positions and moves to and from python-chess."""
 
+from collections.abc import Iterable
+
 import chess
 
 from plywise.games.chess import pieces
@@ -55,6 +57,14 @@ def to_move(position: Position, move: int) -> chess.Move:
         target, _ = castled_squares(origin, target)
     mirror = MIRROR * position.player
     return chess.Move(origin ^ mirror, target ^ mirror, _TYPES.get(promotion_of(move)))
+
+
+def to_moves(position: Position, line: Iterable[int]) -> list[chess.Move]:
+    moves = []
+    for move in line:
+        moves.append(to_move(position, move))
+        position = position.play(move)
+    return moves
 
 
 def from_move(position: Position, move: chess.Move) -> int:

@@ -18,6 +18,8 @@ MAX_GAME_TOKENS = 1_000_000
 
 _DASH = "[-‐-―−]"
 _TAG = r'\[[ \t]*(?P<name>\w{1,60})[ \t]*["“”](?P<value>[^\n]{0,2000}?)["“”][ \t]*\]'
+_HALF = r"(?:1/2|½|0\.5)"
+_ASSESSMENT = r"\+/?-|-/?\+|\+/?=|=/?\+|\+\+?|[=\#~∞±∓⩲⩱]|N"
 _TOKEN = re.compile(
     rf"""\s*+(?:
       (?P<tag>{_TAG})
@@ -25,10 +27,10 @@ _TOKEN = re.compile(
     | (?P<comment>\{{(?:[^}}\n]++|\n(?![ \t]*\[\w+[ \t]+"))*+\}}|;[^\n]*)
     | (?P<open_comment>\{{(?:[^\n]++|\n(?![ \t]*\[\w+[ \t]+"))*+)
     | (?P<ignored>(?m:^%[^\n]*)|\(=\)|e\.p\.?|ep\b|,)
-    | (?P<result>(?:1\ ?{_DASH}\ ?0|0\ ?{_DASH}\ ?1|1:0|0:1|(?:1/2|½|0\.5)\ ?{_DASH}\ ?(?:1/2|½|0\.5)
-                 |1/2)(?![\w/-])|\*)
+    | (?P<result>(?:1\ ?{_DASH}\ ?0|0\ ?{_DASH}\ ?1|1:0|0:1|{_HALF}\ ?{_DASH}\ ?{_HALF}|1/2)
+                 (?![\w/-])|\*)
     | (?P<number>\d{{1,5}}[ ]*[.…]+|[1-9]\d{{0,4}}(?=\s)|[.…]+)
-    | (?P<glyph>\$\d{{1,3}}(?!\d)|[!?]{{1,3}}|(?:\+/?-|-/?\+|\+/?=|=/?\+|\+\+?|[=\#~∞±∓⩲⩱]|N)(?![^\s)]))
+    | (?P<glyph>\$\d{{1,3}}(?!\d)|[!?]{{1,3}}|(?:{_ASSESSMENT})(?![^\s)]))
     | (?P<open>\()
     | (?P<close>\))
     | (?P<word>[^\s(){{\[;$!?,]+?(?=e\.p|[\s(){{\[;$!?,]|\Z)|\S)
@@ -102,7 +104,9 @@ def split(text: str) -> Iterator[RawGame]:
         if depth > MAX_NESTING:
             raise LimitError(f"line {line}: variations are nested over {MAX_NESTING} deep")
         if len(game.tokens) + len(game.tags) > MAX_GAME_TOKENS:
-            raise LimitError(f"line {game.line}: a game has over {MAX_GAME_TOKENS:,} moves and notes")
+            raise LimitError(
+                f"line {game.line}: a game has over {MAX_GAME_TOKENS:,} moves and notes"
+            )
         if kind == "result" and depth == 0:
             if last_word := _LAST_COMMENT.match(text, place):
                 game.tokens.append(Token("comment", last_word[1], line))

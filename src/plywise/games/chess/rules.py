@@ -11,6 +11,7 @@ from plywise.games.chess.attacks import EVERYWHERE, LIGHT_SQUARES, RANK_1
 from plywise.games.chess.pieces import (
     KING,
     MAX_MOVES,
+    NO_MOVE,
     PAWN,
     ROOK,
     origin_of,
@@ -23,7 +24,7 @@ from plywise.search import hooks
 MATE_IN_PAWNS = 320.0
 FIFTY_MOVES = 100
 
-_LOW_SALT, _MIDDLE_SALT, _HIGH_SALT, _RIGHTS_SALT = (mix(seed) for seed in range(4))
+_LOW_SALT, _MIDDLE_SALT, _HIGH_SALT, _RIGHTS_SALT, _CLOCK_SALT = (mix(seed) for seed in range(5))
 _PLAYER_BIT = 24
 """A square that can hold neither a castling rook nor an en passant target."""
 
@@ -108,6 +109,10 @@ class Position(NamedTuple):
         """The square of the mover's king."""
         return jit.lowest(self.kings & self.ours)
 
+    @property
+    def their_king(self) -> int:
+        return jit.lowest(self.kings & ~self.ours)
+
     def piece_on(self, square: int) -> int:
         low, middle, high = self.low >> square, self.middle >> square, self.high >> square
         return low & 1 | (middle & 1) << 1 | (high & 1) << 2
@@ -118,6 +123,12 @@ class Position(NamedTuple):
         if self.theirs & bit(target):
             return self.piece_on(target)
         return PAWN if self.passant & bit(target) and self.pawns & bit(origin_of(move)) else 0
+
+    def is_noisy(self, move: int) -> bool:
+        """Whether a move captures or promotes. NO_MOVE does neither."""
+        passant = self.passant if self.pawns & bit(origin_of(move)) else 0
+        captures = (self.theirs | passant) & bit(target_of(move))
+        return (move != NO_MOVE) & (captures | promotion_of(move) != 0)
 
     def checkers(self) -> int:
         return movegen.their_attackers(self, self.king, self.occupied)
@@ -220,6 +231,10 @@ class Position(NamedTuple):
             ^ mix(self.high ^ _HIGH_SALT)
             ^ mix(rights ^ _RIGHTS_SALT)
         )
+
+    def symmetric_key(self) -> int:
+        """For proofs, in which the fifty-move count can change the value."""
+        return self.key() ^ mix(self.halfmoves + _CLOCK_SALT)
 
     def evaluate(self) -> float:
         value = textbook.evaluate(self)

@@ -83,7 +83,7 @@ def _fitting(board: chess.Board, reading: _Reading) -> list[chess.Move]:
 
 
 def _castling_wing(board: chess.Board, reading: _Reading) -> bool | None:
-    """True or False if the king is sent to castle short or long, by its own square or its rook's."""
+    """True or False if the king is sent to castle short or long, to its square or its rook's."""
     kings = _movers(board, reading) & board.kings & chess.BB_BACKRANKS
     king, target = chess.lsb(kings), reading.target
     if not kings or reading.promotion or king // 8 != target // 8:

@@ -1,0 +1,3 @@
+from plywise.cli.uci import main
+
+main()

@@ -1,0 +1,186 @@
+"""Knights, bishops, rooks and queens: where they stand and what they reach."""
+
+from typing import NamedTuple
+
+from plywise import jit
+from plywise.games.chess.attacks import (
+    FILE_A,
+    FILE_H,
+    LIGHT_SQUARES,
+    RANK_2,
+    RANK_3,
+    RANK_4,
+    RANK_5,
+    RANK_6,
+    above,
+    below,
+    bishop_attacks,
+    king_attacks,
+    knight_attacks,
+    our_pawn_attacks,
+    rook_attacks,
+    sideways,
+    their_pawn_attacks,
+)
+from plywise.games.chess.evaluate import terms
+from plywise.games.chess.evaluate.placement import placed
+from plywise.games.chess.evaluate.terms import MOST_MOVES, Scales
+from plywise.games.chess.pieces import BISHOP, KNIGHT, QUEEN, ROOK
+from plywise.games.chess.rules import Position
+from plywise.jit import bit, byteswap, lowest, popcount, shl, shr, without_lowest
+
+_CENTRE = 0x0000001818000000
+_CENTRE_FILES = 0x3C3C3C3C3C3C3C3C
+_THEIR_HALF = -1 << 32
+
+
+class Reach(NamedTuple):
+    """The squares that one side attacks."""
+
+    pawns: int
+    knights: int
+    bishops: int
+    rooks: int
+    queens: int
+    once: int
+    """By anything, the king included."""
+    twice: int
+
+    def mirrored(self) -> "Reach":
+        return Reach(
+            byteswap(self.pawns),
+            byteswap(self.knights),
+            byteswap(self.bishops),
+            byteswap(self.rooks),
+            byteswap(self.queens),
+            byteswap(self.once),
+            byteswap(self.twice),
+        )
+
+
+class Activity(NamedTuple):
+    score: int
+    danger: int
+    """To their king."""
+    reach: Reach
+
+
+class _Squad(NamedTuple):
+    """The pieces of one kind."""
+
+    score: int
+    danger: int
+    once: int
+    twice: int
+
+
+def king_zone(king: int) -> int:
+    """Nine squares about a king, moved in from the edge."""
+    centre = min(max(king & 56, 8), 48) | min(max(king & 7, 1), 6)
+    return king_attacks(centre) | bit(centre)
+
+
+@jit.inline
+def _attacks(position: Position, piece: int, square: int) -> int:
+    """Bishops and rooks see through queens, and rooks through our rooks: those make batteries."""
+    if piece == KNIGHT:
+        return knight_attacks(square)
+    if piece == BISHOP:
+        return bishop_attacks(square, position.occupied ^ position.queens)
+    if piece == ROOK:
+        solid = position.occupied ^ position.queens ^ position.rooks & position.ours
+        return rook_attacks(square, solid)
+    return bishop_attacks(square, position.occupied) | rook_attacks(square, position.occupied)
+
+
+@jit.inline
+def _squad(scales: Scales, position: Position, piece: int, pieces: int, room: int) -> _Squad:
+    """`room` is the squares that count as moves."""
+    king, their_king = position.king, position.their_king
+    zone, pawns = king_zone(their_king), position.pawns & position.ours
+    score = scales.weigh(terms.MATERIAL + piece, popcount(pieces))
+    score += scales.weigh(terms.WITH_PAWNS + piece, popcount(pieces) * (popcount(pawns) - 5))
+    once = twice = attackers = hits = forward = 0
+    while pieces:
+        square = lowest(pieces)
+        pieces = without_lowest(pieces)
+        attacks = _attacks(position, piece, square)
+        twice |= once & attacks
+        once |= attacks
+        attackers += int(attacks & zone != 0)
+        hits += popcount(attacks & zone)
+        forward += popcount(attacks & room & _THEIR_HALF)
+        score += placed(scales, piece, square, king, their_king)
+        score += scales.weigh(terms.MOBILITY + piece * MOST_MOVES + popcount(attacks & room), 1)
+        if piece == BISHOP:
+            score += _bishop(scales, position, square)
+    score += scales.weigh(terms.FORWARD_MOBILITY + piece, forward)
+    danger = scales.weigh(terms.ZONE_ATTACKERS + piece, attackers)
+    return _Squad(score, danger + scales.weigh(terms.ZONE_ATTACKS + piece, hits), once, twice)
+
+
+@jit.inline
+def _bishop(scales: Scales, position: Position, square: int) -> int:
+    pawns = position.pawns & (LIGHT_SQUARES if LIGHT_SQUARES & bit(square) else ~LIGHT_SQUARES)
+    blocked = pawns & position.ours & shr(position.occupied, 8)
+    sees_centre = without_lowest(bishop_attacks(square, position.pawns) & _CENTRE) != 0
+    return (
+        scales.weigh(terms.BISHOP_PAWNS, popcount(pawns & position.ours))
+        + scales.weigh(terms.BISHOP_PAWNS + 1, popcount(blocked))
+        + scales.weigh(terms.BISHOP_PAWNS + 2, popcount(pawns & position.theirs))
+        + scales.weigh(terms.LONG_DIAGONAL, int(sees_centre))
+    )
+
+
+@jit.inline
+def _posts(scales: Scales, position: Position, reach: Reach) -> int:
+    """What the pawns make of the pieces' squares."""
+    ours = position.ours
+    pawns, their_pawns = position.pawns & ours, position.pawns & position.theirs
+    knights, bishops, rooks = (
+        position.knights & ours,
+        position.bishops & ours,
+        position.rooks & ours,
+    )
+    outposts = (RANK_4 | RANK_5 | RANK_6) & reach.pawns & ~below(sideways(their_pawns))
+    rams = pawns & shr(their_pawns, 8)
+    unblocked = rooks & ~below(pawns)
+    pair = bishops & LIGHT_SQUARES != 0 and bishops & ~LIGHT_SQUARES != 0
+    space = _CENTRE_FILES & (RANK_2 | RANK_3 | RANK_4) & below(pawns)
+    space &= ~their_pawn_attacks(their_pawns)
+    return (
+        scales.weigh(terms.BISHOP_PAIR, int(pair))
+        + scales.weigh(terms.OUTPOST, popcount(knights & outposts))
+        + scales.weigh(terms.OUTPOST + 1, popcount(bishops & outposts))
+        + scales.weigh(terms.OUTPOST + 2, popcount(reach.knights & outposts & ~ours))
+        + scales.weigh(terms.BEHIND_PAWN, popcount((knights | bishops) & shr(position.pawns, 8)))
+        + scales.weigh(terms.KNIGHT_RAMS, popcount(knights) * popcount(rams))
+        + scales.weigh(terms.ROOK_FILE, popcount(unblocked & ~below(their_pawns) & ~above(pawns)))
+        + scales.weigh(terms.ROOK_FILE + 1, popcount(unblocked & below(their_pawns)))
+        + scales.weigh(terms.ROOK_FILE + 2, popcount(rooks & below(rams)))
+        + scales.weigh(terms.ROOK_PAIR, popcount(reach.rooks & position.straight_sliders & ours))
+        + scales.weigh(terms.SPACE, popcount(space) * popcount(position.officers & ours) >> 2)
+    )
+
+
+def activity(scales: Scales, position: Position) -> Activity:
+    ours = position.ours
+    pawns = position.pawns & ours
+    stuck = pawns & (shr(position.occupied, 8) | RANK_2) | position.kings & ours
+    room = ~stuck & ~their_pawn_attacks(position.pawns & position.theirs)
+    knights = _squad(scales, position, KNIGHT, position.knights & ours, room)
+    bishops = _squad(scales, position, BISHOP, position.bishops & ours, room)
+    rooks = _squad(scales, position, ROOK, position.rooks & ours, room)
+    queens = _squad(scales, position, QUEEN, position.queens & ours, room)
+
+    by_pawns, by_king = our_pawn_attacks(pawns), king_attacks(position.king)
+    once = by_pawns | by_king
+    twice = by_pawns & by_king | shl(pawns & ~FILE_A, 7) & shl(pawns & ~FILE_H, 9)
+    score = danger = 0
+    for squad in (knights, bishops, rooks, queens):
+        twice |= squad.twice | once & squad.once
+        once |= squad.once
+        score += squad.score
+        danger += squad.danger
+    reach = Reach(by_pawns, knights.once, bishops.once, rooks.once, queens.once, once, twice)
+    return Activity(score + _posts(scales, position, reach), danger, reach)

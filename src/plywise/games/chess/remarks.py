@@ -1,0 +1,78 @@
+"""Says in words what a move lost, where the engine's lines make that plain."""
+
+from collections import Counter
+
+from plywise.games.chess.engine.root import Variation
+from plywise.games.chess.engine.scores import moves_to_mate
+from plywise.games.chess.pieces import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, promotion_of
+from plywise.games.chess.rules import Position
+from plywise.games.chess.textbook import CENTIPAWNS
+
+PLAIN_PLIES = 7
+"""What happens later in a line than this is not plain."""
+LEAST_MATERIAL = 90
+EXPLAINED_SHARE = 0.4
+"""Material is named only if it is at least this much of the loss, and the loss this much of it."""
+
+_NAMES = {QUEEN: "queen", ROOK: "rook", BISHOP: "bishop", KNIGHT: "knight", PAWN: "pawn"}
+_COUNTS = {2: "two", 3: "three", 4: "four"}
+
+
+def on_mates(best: Variation, played: Variation) -> str:
+    """Both lines start from the same position."""
+    could, now = moves_to_mate(best.score) or 0, moves_to_mate(played.score) or 0
+    if now < 0 <= could:
+        return f"allows mate in {-now}"
+    return f"misses mate in {could}" if now <= 0 < could else ""
+
+
+def on_material(position: Position, best: Variation, played: Variation) -> str:
+    lost, won = _trade(position, played.moves)
+    given, missed = _trade(position, best.moves)
+    net, best_net = _worth(won) - _worth(lost), _worth(missed) - _worth(given)
+    difference, loss = best_net - net, min(best.score - played.score, int(CENTIPAWNS[QUEEN]))
+    if difference < LEAST_MATERIAL or min(difference, loss) < EXPLAINED_SHARE * max(
+        difference, loss
+    ):
+        return ""
+    if net <= -LEAST_MATERIAL:
+        return f"loses {_exchanged(lost, won)}"
+    return f"misses the win of {_exchanged(missed, given)}" if best_net >= LEAST_MATERIAL else ""
+
+
+def _trade(position: Position, line: list[int]) -> tuple[Counter[int], Counter[int]]:
+    """What the mover loses and wins in a line, once its captures pause. Equal trades cancel."""
+    taken: tuple[Counter[int], Counter[int]] = Counter(), Counter()
+    for ply, move in enumerate(line):
+        if ply >= PLAIN_PLIES and not position.is_noisy(move) and not position.checkers():
+            break
+        if victim := position.victim(move):
+            taken[ply % 2][victim] += 1
+        if promotion_of(move):
+            taken[ply % 2][promotion_of(move)] += 1
+            taken[1 - ply % 2][PAWN] += 1
+        position = position.play(move)
+    lost, won = taken[1] - taken[0], taken[0] - taken[1]
+    for ours, theirs in ((KNIGHT, BISHOP), (BISHOP, KNIGHT)):
+        swapped = min(lost[ours], won[theirs])
+        lost[ours] -= swapped
+        won[theirs] -= swapped
+    return +lost, +won
+
+
+def _worth(pieces: Counter[int]) -> int:
+    return sum(int(CENTIPAWNS[piece]) * count for piece, count in pieces.items())
+
+
+def _exchanged(more: Counter[int], less: Counter[int]) -> str:
+    return f"{_listed(more)} for {_listed(less)}" if less else _listed(more)
+
+
+def _listed(pieces: Counter[int]) -> str:
+    return " and ".join(
+        f"a {name}"
+        if pieces[piece] == 1
+        else f"{_COUNTS.get(pieces[piece], pieces[piece])} {name}s"
+        for piece, name in _NAMES.items()
+        if pieces[piece]
+    )

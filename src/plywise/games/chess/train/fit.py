@@ -1,0 +1,152 @@
+"""Fits the weights so that the evaluation of a position foretells how its game went on.
+
+The target is TD(λ)'s: a mean of the later searches' scores and the result, the nearer counting for
+more. That is far less noisy than the result alone, so a few thousand games are enough.
+"""
+
+import math
+
+import numpy as np
+
+from plywise import jit
+from plywise.games.chess.evaluate import terms
+from plywise.games.chess.evaluate.tapered import (
+    DANGER_UNIT,
+    FULL_PHASE,
+    WHOLE,
+    phase_of,
+    structures,
+    tapered,
+)
+from plywise.games.chess.evaluate.terms import GRAIN, ending_of, middlegame_of, packed_table
+from plywise.games.chess.evaluate.weights import MAX_WEIGHT
+from plywise.games.chess.rules import Position
+from plywise.games.chess.train.prior import prior
+
+LAMBDA = 0.94
+SPREAD = 170.0
+"""The lead in centipawns that multiplies the odds of winning by e."""
+EPOCHS = 6
+BATCH = 2048
+STEP = 0.6 * GRAIN
+RIDGE = 0.0007 / GRAIN**2
+"""The pull of each weight towards its prior, against the squared error summed over all samples."""
+MOMENTUM, MEMORY = 0.9, 0.999
+_MOST_TERMS = 2048
+
+
+class Ledger(jit.Struct):
+    """Scales that note each term which they weigh."""
+
+    weights: jit.Array = jit.array(np.int64, terms.SIZE)
+    noted: jit.Array = jit.array([("term", "i4"), ("count", "i4"), ("sign", "i4")], _MOST_TERMS)
+    length: int
+    sign: int
+    gradient: jit.Array = jit.array(np.float64, terms.SIZE, 2)
+
+    def weigh(self, term: int, count: int) -> int:
+        entry = self.noted[self.length]
+        entry.term, entry.count, entry.sign = term, count, self.sign
+        self.length += int(count != 0)
+        return int(self.weights[term]) * count
+
+    def turn_to(self, sign: int) -> None:
+        self.sign = sign
+
+
+def _expectation(score: float) -> float:
+    return 1 / (1 + math.exp(-score / SPREAD))
+
+
+def _position(fields: jit.Array) -> Position:
+    ours, low, middle, high, castling, passant, player = fields[:7]
+    return Position(ours, low, middle, high, castling, passant, player, 0, 1, 0)
+
+
+@jit.kernel
+def _mark_targets(samples: jit.Array, targets: jit.Array) -> None:
+    """A position that the evaluation is not meant to judge gets the target -1."""
+    ahead = 0.0
+    for index in range(len(samples) - 1, -1, -1):
+        sample = samples[index]
+        if index + 1 == len(samples) or samples[index + 1].ply == 0:
+            ahead = (sample.result + 1) / 2
+        target = (1 - LAMBDA) * _expectation(sample.score) + LAMBDA * ahead
+        ahead = 1 - target
+        position = _position(sample.position)
+        lone_king = min(jit.popcount(position.ours), jit.popcount(position.theirs)) == 1
+        unsettled = position.checkers() != 0 or position.is_noisy(sample.move)
+        targets[index] = -1 if unsettled or (lone_king and not position.pawns) else target
+
+
+def _propagate(ledger: Ledger, phase: float, slope: float) -> None:
+    """Adds the derivative of `tapered`, times `slope`, for the terms in the ledger."""
+    our_heat = their_heat = ending = percent = 0
+    for entry in ledger.noted[: ledger.length]:
+        weight = ledger.weights[entry.term] * entry.count
+        if entry.term >= terms.SCALE:
+            percent += middlegame_of(weight)
+            continue
+        ending += ending_of(weight) * entry.sign
+        if entry.term >= terms.DANGER:
+            our_heat += middlegame_of(weight) if entry.sign > 0 else 0
+            their_heat += middlegame_of(weight) if entry.sign < 0 else 0
+    early, late = slope * phase, slope * (1 - phase) / WHOLE
+    for entry in ledger.noted[: ledger.length]:
+        if entry.term >= terms.SCALE:
+            ledger.gradient[entry.term, 0] += late * ending * entry.count
+            continue
+        heat = max(0, our_heat if entry.sign > 0 else their_heat)
+        squaring = 2 * heat / DANGER_UNIT if entry.term >= terms.DANGER else 1.0
+        ledger.gradient[entry.term, 0] += early * squaring * entry.count * entry.sign
+        ledger.gradient[entry.term, 1] += late * max(0, percent) * entry.count * entry.sign
+
+
+@jit.kernel
+def accumulate(ledger: Ledger, samples: jit.Array, targets: jit.Array) -> float:
+    """Returns the summed squared error, and adds half its gradient to the ledger's."""
+    total = 0.0
+    for index in range(len(samples)):
+        position = _position(samples[index].position)
+        ledger.length = 0
+        expected = _expectation(tapered(ledger, position, structures(ledger, position)))
+        error = expected - targets[index]
+        slope = error * expected * (1 - expected) / (SPREAD * GRAIN)
+        _propagate(ledger, phase_of(position) / FULL_PHASE, slope)
+        total += error * error
+    return total
+
+
+def labelled(samples: jit.Array) -> tuple[jit.Array, jit.Array]:
+    """The quiet positions of whole games, and their targets."""
+    targets = np.empty(len(samples))
+    _mark_targets(samples, targets)
+    return samples[targets >= 0], targets[targets >= 0]
+
+
+def mean_error(weights: jit.Array, samples: jit.Array, targets: jit.Array) -> float:
+    ledger = Ledger(weights=packed_table(weights))
+    return accumulate(ledger, samples, targets) / max(1, len(samples))
+
+
+def fitted(weights: jit.Array, samples: jit.Array, targets: jit.Array, seed: int) -> jit.Array:
+    """Adam, from the given weights, with a step that shrinks to nothing."""
+    weights, anchor, ledger = weights.astype(np.float64), prior(), Ledger()
+    velocity, power = np.zeros((2, *weights.shape))
+    shuffler = np.random.default_rng(seed)
+    parts = max(1, len(samples) // BATCH)
+    steps = EPOCHS * parts
+    batches = (
+        chosen
+        for _ in range(EPOCHS)
+        for chosen in np.array_split(shuffler.permutation(len(samples)), parts)
+    )
+    for step, chosen in enumerate(batches, 1):
+        ledger.weights = packed_table(weights)
+        ledger.gradient[:] = RIDGE * (weights - anchor) / parts
+        accumulate(ledger, samples.take(chosen), targets[chosen])
+        velocity += (1 - MOMENTUM) * (ledger.gradient - velocity)
+        power += (1 - MEMORY) * (ledger.gradient**2 - power)
+        direction = velocity / (1 - MOMENTUM**step) / (np.sqrt(power / (1 - MEMORY**step)) + 1e-12)
+        weights -= STEP * (1 - (step - 1) / steps) * direction
+    return np.rint(weights.clip(-MAX_WEIGHT, MAX_WEIGHT))
