@@ -17,7 +17,7 @@ from plywise.errors import PlywiseError, StorageError
 from plywise.games.entry import GameType
 from plywise.library import NotFoundError, StaleError
 from plywise.web.guard import Guard
-from plywise.web.routes import analysis, catalogue, reviews, saved
+from plywise.web.routes import analysis, catalogue, reviews, saved, trees
 from plywise.web.schemas import Failure
 from plywise.web.searches import BusyError, StoppedError
 from plywise.web.services import Services
@@ -53,7 +53,7 @@ def create_app(featured: GameType | None = None, database: Path | None = None) -
         redoc_url=None,
     )
     app.state.services = services
-    for module in (catalogue, analysis, saved, reviews):
+    for module in (catalogue, analysis, saved, reviews, trees):
         app.include_router(module.router, prefix="/api")
     for kind in (PlywiseError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)

@@ -4,11 +4,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from plywise.game import MAX_DEPTH, Json, Result
+from plywise.game import MAX_DEPTH, Json, MoveName, Result
 from plywise.games.abilities import Verdict
 
 MAX_SEARCH_SECONDS = 60
 MAX_LINES = 20
+MAX_TREE_DEPTH = 12
 MAX_MOVES = 2_000
 MAX_POSITION_LENGTH = 100_000
 MAX_INTEGER = 2**53 - 1
@@ -70,6 +71,7 @@ class GameInfo(BaseModel):
 
 class Catalogue(BaseModel):
     games: list[GameInfo]
+    traced: dict[str, str] = Field(description="Algorithms whose trees can be drawn, by name.")
     featured: str | None = Field(description="The game named on the command line.")
     notice: str | None = Field(description="Why games are not being kept, if they are not.")
 
@@ -78,7 +80,7 @@ class GameDetails(GameInfo):
     family: str = Field(description="The name without its argument.")
     sides: list[str]
     algorithms: list[str]
-    traced: list[str] = Field(description="The algorithms whose trees can be recorded.")
+    chance: bool = Field(description="Whether dice or the like decide some moves.")
     move_example: str
     about: str = Field(description="The docstring of a user's class.")
 
@@ -220,3 +222,35 @@ class ReviewUpdate(BaseModel):
     problems: list[str] = []
     totals: Json = {}
     done: bool = False
+
+
+class TreeRequest(Asked):
+    """Give a game, with a position and a depth if need be, or a typed tree."""
+
+    game: Name | None = None
+    position: PositionText | None = None
+    typed: PositionText | None = Field(default=None, examples=["[[3,12,8],[2,4,6],[14,5,2]]"])
+    algorithm: Name = "alphabeta"
+    depth: int | None = Field(default=None, ge=1, le=MAX_TREE_DEPTH)
+    order: Literal["given", "best", "worst"] = Field(
+        default="given", description="Of the moves in a typed tree."
+    )
+
+
+class Picture(BaseModel):
+    width: float
+    height: float
+    svg: str
+
+
+class Tree(BaseModel):
+    """As `plywise tree` writes it in JSON. A node's `picture` is an index into `pictures`."""
+
+    algorithm: str
+    value: float
+    best: MoveName | None
+    summary: Json
+    folded: int
+    nodes: list[Json]
+    steps: list[Json]
+    pictures: list[Picture]

@@ -90,9 +90,11 @@ class Searches:
                 if len(self._idle) > MAX_IDLE_ANALYSTS:
                     self._idle.pop(0).close()
 
-    async def answer(self, request: Request, work: Callable[[Job], T]) -> T:
+    async def answer(
+        self, request: Request, work: Callable[[Job], T], seconds: float = DEADLINE_SECONDS
+    ) -> T:
         """What `work` returns."""
-        return cast(T, [item async for item in self._items(request, work, DEADLINE_SECONDS)][-1])
+        return cast(T, [item async for item in self._items(request, work, seconds)][-1])
 
     async def stream(
         self, request: Request, work: Callable[[Job], BaseModel], seconds: float = DEADLINE_SECONDS

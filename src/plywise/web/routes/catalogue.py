@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Response, WebSocket
 
 from plywise import games
 from plywise.games.entry import Entry
+from plywise.search.tree.shown import TITLES
 from plywise.web import schemas
 from plywise.web.services import Shared, offered_options
 
@@ -24,6 +25,7 @@ def list_games(shared: Shared) -> schemas.Catalogue:
     """The games that can be played."""
     return schemas.Catalogue(
         games=[_info(entry) for entry in shared.entries()],
+        traced=TITLES,
         featured=shared.featured.name if shared.featured else None,
         notice=shared.notice,
     )
@@ -40,7 +42,7 @@ def describe_game(name: Annotated[schemas.Name, Query()], shared: Shared) -> sch
         family=game.entry.name,
         sides=list(game.notation.sides),
         algorithms=algorithms,
-        traced=[],
+        chance=game.entry.players == 2 and hasattr(game.notation.start(), "chances"),
         move_example=game.notation.move_example,
         about=inspect.cleandoc(game.position_class.__doc__ or "") if game.position_class else "",
     )

@@ -28,6 +28,7 @@ interface GameInfo {
 
 interface Catalogue {
   games: GameInfo[];
+  traced: Record<string, string>;
   featured: string | null;
   notice: string | null;
 }
@@ -36,7 +37,7 @@ interface Game extends GameInfo {
   family: string;
   sides: string[];
   algorithms: string[];
-  traced: string[];
+  chance: boolean;
   move_example: string;
   about: string;
 }

@@ -4,6 +4,7 @@ import { classes, fill, h } from "../dom.js";
 import { button } from "../parts/controls.js";
 
 const LONGEST_GRID_ROW = 26;
+const NATURAL = new Intl.Collator("en", { numeric: true });
 
 /**
  * The diagram as rows of single marks, if that is what it is.
@@ -28,20 +29,35 @@ export function create(host) {
     element,
     show({ view, active, arrows = [] }) {
       const grid = gridOf(view.diagram);
-      const picture = grid
-        ? h("div", { class: "grid", style: `--columns: ${grid[0].length}` }, grid.flat().map(cell))
-        : h("pre", {}, view.diagram.join("\n"));
-      const moves = view.moves.map((/** @type {Step} */ { move, label }) =>
-        button(label, () => active && host.play(move), {
-          "data-spot": move,
-          "aria-disabled": !active,
-          class: classes(arrows.find((arrow) => arrow.move === move)?.tone),
-        }),
+      /** @type {Step[]} */
+      const moves = view.moves.toSorted((/** @type {Step} */ a, /** @type {Step} */ b) =>
+        NATURAL.compare(a.label, b.label),
+      );
+      const buttons = new Map(
+        moves.map(({ move, label }) => [
+          label,
+          button(label, () => active && host.play(move), {
+            "data-spot": move,
+            "aria-disabled": !active,
+            class: classes(arrows.find((arrow) => arrow.move === move)?.tone),
+          }),
+        ]),
+      );
+      // Where the last row names the moves, as numbered columns do, its marks become their buttons.
+      const footer = grid?.at(-1) ?? [];
+      const keyed =
+        new Set(footer).size === footer.length &&
+        moves.every(({ label }) => footer.includes(label));
+      const marks = grid?.map((row) =>
+        row.map((mark) => (keyed && row === footer && buttons.get(mark)) || cell(mark)),
       );
       fill(
         element,
-        picture,
-        h("div", { class: "tray", role: "group", "aria-label": "Moves" }, moves),
+        grid
+          ? h("div", { class: "grid", style: `--columns: ${footer.length}` }, marks)
+          : h("pre", {}, view.diagram.join("\n")),
+        !keyed &&
+          h("div", { class: "tray", role: "group", "aria-label": "Moves" }, [...buttons.values()]),
       );
     },
   };

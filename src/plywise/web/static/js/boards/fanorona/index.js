@@ -188,7 +188,7 @@ export function create(host) {
       s("rect", { class: "wood", width, height }),
       s("path", { class: "lines", d: view.lines.map(line).join("") }),
       spots.map(({ name, x, y }) => [
-        disc(name, "node", 6),
+        disc(name, "joint", 6),
         name[1] === "1" && label([x + GAP / 2, height - 24], name[0], "coordinate", 20),
         name[0] === "a" && label([24, y + GAP / 2], name[1], "coordinate", 20),
       ]),

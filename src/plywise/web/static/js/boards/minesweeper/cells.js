@@ -5,6 +5,7 @@ import { at, label } from "../shapes.js";
 
 export const CELL = 56;
 const GAP = 1.5;
+const CROWD = 12;
 
 /** @param {string} name */
 export const placeOf = (name) => name.split(",").map(Number);
@@ -62,10 +63,24 @@ export const symbol = (place, name, more) =>
  */
 export const risk = (chance) => Math.min(99, Math.max(1, Math.round(100 * chance)));
 
+/**
+ * The chance that the cells far from any number share, if there are many. It is drawn faintly.
+ * @param {(number | null)[][]} probabilities
+ */
+function usualChance(probabilities) {
+  const counts = new Map();
+  for (const chance of probabilities.flat()) {
+    if (chance && chance < 1) counts.set(chance, (counts.get(chance) ?? 0) + 1);
+  }
+  const [chance, count = 0] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
+  return count > CROWD ? chance : null;
+}
+
 /** @param {Scene} scene */
 export function cells({ view, report, focus, arrows = [] }) {
   const [layout, exploded] = [named(view.layout), named(view.exploded)];
   const [safe, mines] = [named(report?.safe), named(report?.mines)];
+  const usual = usualChance(report?.probabilities ?? []);
   const wrong = named(view.wrong_flags ?? report?.wrong_flags);
   /** @type {Map<string, string>} */
   const letters = new Map(
@@ -87,8 +102,9 @@ export function cells({ view, report, focus, arrows = [] }) {
     }
     if (tone) return [ground, symbol(place, safe.has(name) ? "safe" : "mine", "proved")];
     if (chance != null) {
+      if (chance === usual) return [ground, label(middle(place), risk(chance), "risk usual", 19)];
       const heat = tile(place, "covered heat", `--risk: ${risk(chance)}%`);
-      return [heat, label(middle(place), risk(chance), "risk", 21)];
+      return [heat, label(middle(place), risk(chance), "risk", 23)];
     }
     return [ground, mark === "?" && label(middle(place), "?", "question", 32)];
   }

@@ -2,7 +2,7 @@
 
 import { h } from "../../dom.js";
 import { button, callout, row } from "../../parts/controls.js";
-import { capitalised, percent, several } from "../../words.js";
+import { capitalised, percent } from "../../words.js";
 import { named, placeOf } from "./cells.js";
 
 const MOST_LISTED = 200;
@@ -12,7 +12,11 @@ const cellName = (cell) => `(${cell})`;
 
 /** @param {Json} step */
 const finding = ({ safe, mines }) =>
-  [safe.length && `${safe.length} safe`, mines.length && several(mines.length, "mine")]
+  [
+    safe.length && (safe.length > 1 ? `${safe.length} safe cells` : `${cellName(safe[0])} is safe`),
+    mines.length &&
+      (mines.length > 1 ? `${mines.length} mines` : `${cellName(mines[0])} is a mine`),
+  ]
     .filter(Boolean)
     .join(", ");
 
@@ -81,7 +85,13 @@ export const insight = {
   options: { explain: true },
 
   panel: (report, focus, choose) => [
-    report.reason && h("p", {}, capitalised(report.reason)),
+    report.best &&
+      h(
+        "p",
+        {},
+        h("strong", {}, `Open ${cellName(report.best)}.`),
+        ` ${capitalised(report.reason).replace(/\.?$/, ".")}`,
+      ),
     !report.exact &&
       callout("warning", "This board is too tangled to count, so the chances are estimates."),
     report.wrong_flags?.length > 0 &&

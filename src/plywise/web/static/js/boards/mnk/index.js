@@ -83,9 +83,20 @@ export function create(host) {
     );
     /** @param {number[]} place */
     const middle = ([row, column]) => surface.centre(nameOf(view, row, column));
-    /** @type {(point: Point, kind: string, radius: number) => Child} */
-    const ring = ([cx, cy], kind, radius) =>
-      s("circle", { class: kind, cx, cy, r: cell * radius, "stroke-width": cell * 0.06 });
+
+    /** @type {(name: string, kind: string) => Child} */
+    const tint = (name, kind) => {
+      const [{ x, y }, gap] = [surface.spot(name), cell * 0.06];
+      const side = cell - 2 * gap;
+      return s("rect", {
+        class: kind,
+        x: x + gap,
+        y: y + gap,
+        width: side,
+        height: side,
+        rx: cell * 0.1,
+      });
+    };
 
     const inset = margin + (stones ? cell / 2 : 0);
     /** @param {number} count */
@@ -112,13 +123,18 @@ export function create(host) {
         label([middle([0, column])[0], height - 18], nameOf(view, 0, column)[0], "coordinate", 17),
       ),
       range(rows).map((row) => label([18, middle([row, 0])[1]], rows - row, "coordinate", 17)),
-      last && !stones && ring(surface.centre(last.move), "last", 0.44),
+      last && !stones && tint(last.move, "last"),
       marks,
-      last && stones && ring(surface.centre(last.move), "latest", 0.14),
-      view.line.map((/** @type {number[]} */ place) => ring(middle(place), "winning", 0.44)),
-      pointedAt(scene).map(([{ move }, tone]) =>
-        ring(surface.centre(move), `pointer ${tone}`, tone === "other" ? 0.16 : 0.3),
+      last &&
+        stones &&
+        s("circle", { class: "latest", transform: at(surface.centre(last.move)), r: cell * 0.14 }),
+      view.line.map((/** @type {number[]} */ [row, column]) =>
+        tint(nameOf(view, row, column), "winning"),
       ),
+      pointedAt(scene).map(([{ move }, tone]) => [
+        tint(move, `pointer ${tone}`),
+        tone === "best" && label(surface.centre(move), "★", "star", cell * (stones ? 0.55 : 0.3)),
+      ]),
     );
   }
 
