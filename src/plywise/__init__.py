@@ -24,7 +24,7 @@ from plywise.jit import replaced
 
 if TYPE_CHECKING:
     from plywise.api.checking import check
-    from plywise.api.positions import count, list_games, moves, new_game, position, warm
+    from plywise.api.positions import count, list_games, moves, new_game, position, svg, warm
     from plywise.api.searching import Engine, analyse, analyze, solve
     from plywise.api.trees import compare_orders, exercise, tree
     from plywise.arena import match, train
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "plywise.api.checking": ("check",),
-    "plywise.api.positions": ("count", "list_games", "moves", "new_game", "position", "warm"),
+    "plywise.api.positions": ("count", "list_games", "moves", "new_game", "position", "svg", "warm"),
     "plywise.api.searching": ("Engine", "analyse", "analyze", "solve"),
     "plywise.api.trees": ("compare_orders", "exercise", "tree"),
     "plywise.arena": ("match", "train"),
@@ -81,6 +81,7 @@ __all__ = [
     "review_games",
     "run_bench",
     "solve",
+    "svg",
     "train",
     "tree",
     "warm",

@@ -172,7 +172,7 @@ class _Worker:
 
     def __init__(self) -> None:
         self.busy = False
-        self._process = subprocess.Popen(
+        self._process: Any = subprocess.Popen(
             [sys.executable, "-c", _BOOT, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -183,7 +183,6 @@ class _Worker:
 
     def run(self, job: bytes) -> bytes | None:
         """The pickled outcome, or None if the worker has died."""
-        assert self._process.stdin and self._process.stdout
         self.busy = True
         try:
             _send(self._process.stdin, job)
@@ -195,7 +194,6 @@ class _Worker:
 
     def end(self) -> None:
         """Lets an idle worker leave by itself, then kills what is left, its children included."""
-        assert self._process.stdin and self._process.stdout
         if not self.busy:
             with suppress(OSError, subprocess.TimeoutExpired):
                 self._process.stdin.close()
@@ -323,7 +321,7 @@ def _cluster(address: str) -> Iterator[Pool]:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
             raise WorkerError(
-                f"the scheduler at {address} has no workers; start some with `dask worker {address}`"
+                f"the scheduler has no workers; start some with `dask worker {address}`"
             ) from None
         executor = client.get_executor(pure=False)
         try:

@@ -52,7 +52,7 @@ def decode(data: bytes) -> str:
 
 
 def decode_lines(stream: BufferedReader, most: int) -> Iterator[str]:
-    """The tidy lines of a stream, each as soon as it has arrived. None is over `most` characters."""
+    """The tidy lines of a stream, each as soon as it has arrived."""
     chunk = stream.read1()
     while 0 < len(chunk) < 4 and chunk[0] in b"\x00\xef\xfe\xff" and (more := stream.read1()):
         chunk += more

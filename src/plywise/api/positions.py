@@ -44,6 +44,12 @@ def moves(game: Any, position: Any = None) -> list[Json]:
         return found.notation.successors(position)
 
 
+def svg(game: Any, position: Any = None) -> str:
+    """A drawing of a position. A class's `_repr_svg_` can return it, for notebooks."""
+    found, position = games.resolve(game, position)
+    return found.notation.svg(position)
+
+
 def count(
     game: Any, position: Any = None, *, depth: int | None = None, compiled: bool = True
 ) -> Perft | Census:

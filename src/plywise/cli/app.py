@@ -90,7 +90,7 @@ def run(arguments: Sequence[str] | None = None) -> None:
 def _plain_warnings() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.simplefilter("always", RulesWarning)
-        warnings.showwarning = lambda message, *place: note(f"Warning: {message}")  # type: ignore[assignment]
+        warnings.showwarning = lambda message, *place: note(f"Warning: {message}")
         yield
 
 

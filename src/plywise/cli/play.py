@@ -23,17 +23,20 @@ from plywise.cli.common import (
     Seed,
     Time,
     out,
+    progress_bar,
     result_words,
     safe,
     show,
     with_game_options,
 )
+from plywise.cli.review import show_game
 from plywise.errors import InputError, MoveError, StorageError
 from plywise.game import Limit, Request
 from plywise.games import custom
 from plywise.games.analyst import Analyst
 from plywise.games.entry import GameType
 from plywise.games.session import Session
+from plywise.review import review_session
 
 COMMANDS = "hint, undo, moves, board, save FILE, resign, help, quit"
 SHOWN_MOVES = 300
@@ -55,14 +58,37 @@ def play_command(
     time: Time = None,
     nodes: Nodes = None,
     seed: Seed = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write the game here when you stop.")
+    ] = None,
+    review: Annotated[
+        bool | None, typer.Option(help="Judge the moves at the end. A lost Minesweeper game is.")
+    ] = None,
     *,
     options: dict[str, Any],
 ) -> None:
     """Play in the terminal, against the engine or a friend."""
     found = games.find(game)
     start = found.notation.format(batch.given_position(found, position)) if position else None
-    limits = {"depth": depth, "time": time, "nodes": nodes}
-    play(found, start, side=side, level=level, algorithm=algorithm, seed=seed, **limits, **options)
+    limits: dict[str, Any] = {"depth": depth, "time": time, "nodes": nodes}
+    session = play(
+        found,
+        start,
+        side=side,
+        level=level,
+        algorithm=algorithm,
+        seed=seed,
+        output=output,
+        **limits,
+        **options,
+    )
+    result = session.result()
+    lost_alone = found.entry.players == 1 and result is not None and result.score < 0
+    if session.steps and (lost_alone if review is None else review):
+        with progress_bar() as progress:
+            judged = review_session(session, _seats(session), Limit(), progress)
+        for number, one in enumerate(judged, 1):
+            show_game(number, one, every=found.entry.players == 1)
 
 
 def play(
@@ -76,6 +102,7 @@ def play(
     time: float | None = None,
     nodes: int | None = None,
     seed: int | None = None,
+    output: str | Path | None = None,
     **options: Any,
 ) -> Session:
     """Plays a game at the prompt, and returns it as it stood at the end."""
@@ -87,8 +114,16 @@ def play(
         with closing(found.analyst()) as analyst:
             analyst.check(request)
             terminal = _Terminal(session, analyst, request, _humans(session, str(side)))
-            terminal.run()
+            try:
+                terminal.run()
+            finally:
+                if output:
+                    terminal.save(Path(output))
     return terminal.session
+
+
+def _seats(session: Session) -> tuple[str, ...]:
+    return session.notation.sides[: session.game.entry.players]
 
 
 def _level(game: GameType, level: str | int | None) -> int | None:
@@ -122,7 +157,7 @@ class _Terminal:
         self._analyst = analyst
         self._request = request
         self._humans = humans
-        self._names = session.notation.sides[: session.game.entry.players]
+        self._names = _seats(session)
         self._hints: list[str] = []
 
     def run(self) -> None:
@@ -138,6 +173,11 @@ class _Terminal:
                 return
         self._board()
         show(f"[bold]{safe(result_words(self._names, result))}[/]")
+
+    def save(self, file: Path) -> None:
+        players = ["You" if seat in self._humans else "Plywise" for seat in range(len(self._names))]
+        paths.write_atomically(file, self.session.record(players))
+        show(f"Saved in {safe(file)}.")
 
     def _board(self) -> None:
         show(f"\n{self.session.render(self._humans[0] if self._humans else 0)}\n")
@@ -196,9 +236,9 @@ class _Terminal:
                 legal = session.legal()
                 out.print(safe(", ".join(legal[:SHOWN_MOVES]) + ", …" * (len(legal) > SHOWN_MOVES)))
             case "save", file if file:
-                players = ["You" if seat in self._humans else "Plywise" for seat in (0, 1)]
-                paths.write_atomically(Path(file), session.record(players[: len(self._names)]))
-                show(f"Saved in {safe(file)}.")
+                if Path(file).exists():
+                    raise InputError(f"{file} exists already; choose another name")
+                self.save(Path(file))
             case "undo", "":
                 return self._undo()
             case "board", "":

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -77,7 +79,7 @@ def review(
             _emit(run, games())
         else:
             for number, game in enumerate(games(), 1):
-                _show(number, game, every)
+                show_game(number, game, every)
     if not as_json:
         _show_totals(run)
     if run.interrupted:
@@ -95,9 +97,6 @@ def _same_file(one: Path, other: Path) -> bool:
 
 def _emit(run: ReviewRun, games: Iterator[ReviewedGame]) -> None:
     """One JSON object. Its games wait on disk, so that a failure prints no half of it."""
-    import shutil
-    import tempfile
-
     with tempfile.SpooledTemporaryFile(2**24, "w+") as spool:
         for number, game in enumerate(games):
             spool.write((", " if number else "") + json.dumps(game.to_json(), allow_nan=False))
@@ -110,7 +109,7 @@ def _emit(run: ReviewRun, games: Iterator[ReviewedGame]) -> None:
         sys.stdout.flush()
 
 
-def _show(number: int, game: ReviewedGame, every: bool) -> None:
+def show_game(number: int, game: ReviewedGame, every: bool) -> None:
     title = f" ({game.title})" if game.title else ""
     show(f"\n[bold]Game {number}: {safe(' - '.join(game.players) + title)}[/]")
     table = new_table("Move", ">Eval", "Verdict", ">Loss", "Better", "")

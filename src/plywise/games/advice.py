@@ -16,7 +16,7 @@ from plywise import jit
 
 _PACKAGE = str(Path(jit.__file__).parent.parent)
 _INSTEAD = {
-    "list": "a list does not compile; use a tuple (change it with plywise.replaced), or yield moves",
+    "list": "a list does not compile; use a tuple (and plywise.replaced to change it), or yield",
     "dict": "a dict does not compile; use a tuple indexed by numbers",
     "set": "a set does not compile; use the bits of an integer",
     "frozenset": "a set does not compile; use the bits of an integer",

@@ -32,7 +32,7 @@ _modules: dict[str, ModuleType] = {}
 
 
 def from_file(name: str) -> GameType:
-    """Runs the file of "FILE.py:CLASS". The class may be left out if the file holds only one game."""
+    """Runs the file of "FILE.py:CLASS". CLASS may be left out if the file holds one game."""
     file, class_name = _split(name)
     data = text.read_bytes(Path(file), MAX_SOURCE_BYTES)
     try:
@@ -53,7 +53,8 @@ def from_source(name: str, source: str) -> GameType:
 
 def source_of(game: GameType) -> str | None:
     """What `from_source` needs. None for a class from a script or a notebook."""
-    return _sources[game.position_class][1] if game.position_class in _sources else None
+    cls = game.position_class
+    return _sources[cls][1] if cls and cls in _sources else None
 
 
 def from_position(position: Any) -> GameType:
@@ -142,8 +143,16 @@ def _require_protocol(cls: type, position: Any) -> None:
 
 def _game(cls: type, start: Any) -> GameType:
     digest.refresh(cls)
+    _show_in_notebooks(cls)
     name = _sources[cls][0] if cls in _sources else cls.__name__
     return GameType(Entry(name, cls.__name__, "", _ABILITIES), position_class=cls, start=start)
+
+
+def _show_in_notebooks(cls: type) -> None:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell and not hasattr(cls, "_repr_svg_"):
+        formatter = shell.display_formatter.formatters["image/svg+xml"]
+        formatter.for_type(cls, lambda position: from_position(position).notation.svg(position))
 
 
 def where(error: BaseException) -> str | None:

@@ -75,7 +75,8 @@ def obstacle(position: Any) -> advice.Advice | None:
         return fault
     dice = random.Random(0)
     for _ in range(TRIAL_GAMES):
-        line, reached = [], position
+        line: list[int] = []
+        reached = position
         while len(line) < TRIAL_PLIES and reached.outcome() is None:
             _check_estimate(reached)
             line.append(dice.choice(hooks.choices(reached)))

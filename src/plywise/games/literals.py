@@ -104,7 +104,7 @@ def _value(node: ast.expr, model: Any, name: str) -> Any:
 
 
 def _shaped(value: Any, model: Any, name: str) -> Any:
-    """`value` as the type that the field has in the example, which is what the code is built for."""
+    """`value` as the type that the field has in the example."""
     if isinstance(model, np.ndarray):
         return np.array(value, model.dtype).reshape(model.shape)
     if isinstance(model, tuple):

@@ -118,6 +118,12 @@ class Notation(Generic[P]):
         """The board for a terminal, as Rich markup, seen from one side."""
         return escape(texts.printable("\n".join(self.diagram(position))))
 
+    def svg(self, position: P) -> str:
+        """The board for a notebook."""
+        from plywise.search.tree.pictures import position_svg
+
+        return position_svg(self.diagram(position), self.format(position))
+
     def view(self, position: P) -> Json:
         """All that the web app needs to draw the position and to offer its moves without rules."""
         moves = [

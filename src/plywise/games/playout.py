@@ -1,4 +1,4 @@
-"""Follows one line of play through the rules, to see whether compiled and interpreted runs agree."""
+"""Follows one line of play in both modes, to see whether compiled and interpreted rules agree."""
 
 import math
 from collections.abc import Sequence

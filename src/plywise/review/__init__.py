@@ -1,7 +1,7 @@
 """Judges recorded games."""
 
 from plywise.review.files import Review, ReviewRun, Upload, review_games, reviewer_for
-from plywise.review.sessions import judge_action, judge_session
+from plywise.review.sessions import judge_action, judge_session, review_session
 
 __all__ = [
     "Review",
@@ -10,5 +10,6 @@ __all__ = [
     "judge_action",
     "judge_session",
     "review_games",
+    "review_session",
     "reviewer_for",
 ]

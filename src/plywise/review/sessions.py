@@ -1,4 +1,4 @@
-"""Judges a game that has no reviewer of its own, through its analyst."""
+"""Judges a game that was played here. One with no reviewer is judged through its analyst."""
 
 from __future__ import annotations
 
@@ -11,8 +11,19 @@ from plywise.games.abilities import Progress, ReviewedGame, ReviewedMove
 from plywise.games.analyst import Analyst
 from plywise.games.session import RESIGN, Session
 from plywise.games.verdicts import tally, verdict_of
+from plywise.review.files import ReviewRun, Upload
 
 USUAL_LIMIT = Limit(time=0.2)
+
+
+def review_session(
+    session: Session, players: Sequence[str], limit: Limit, progress: Progress | None = None
+) -> list[ReviewedGame]:
+    """Judges a game that was played here, or each game of a match."""
+    if not session.game.can("reviewer"):
+        return [judge_session(session, players, limit, progress)]
+    record = Upload("the game", session.record(players).encode())
+    return [judged.game for judged in ReviewRun(record, limit, {}, progress).games(workers=1)]
 
 
 def judge_session(

@@ -64,7 +64,7 @@ BACKGAMMON = Entry(
         Option(
             "games",
             int,
-            400_000,
+            360_000,
             "Games of self-play to learn from",
             ("train",),
             bounds=(1, 1_000_000_000),

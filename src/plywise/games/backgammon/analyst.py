@@ -51,12 +51,7 @@ class BackgammonAnalyst(Analyst):
         return self._engines[path]
 
     def analyse(self, position: Position, request: Request) -> Report:
-        self.check(request)
-        position = under(position, request.options)
-        if result := self.notation.result(position):
-            value = result.score * self.notation.sign(position)
-            return Analysis(None, value, 0, 0, 0.0, [], result)
-        return self.search(position, request)
+        return super().analyse(under(position, request.options), request)
 
     def search(self, position: Position, request: Request) -> Analysis:
         if request.algorithm != "engine" or not request.compiled:
@@ -170,10 +165,6 @@ class BackgammonAnalyst(Analyst):
             start = str(best.move).partition("/")[0]
             first = f"Move a checker from {'the bar' if start == 'bar' else f'your {start} point'}."
         return [first, f"Try {best.move}. Equities: {values}."]
-
-    def warm(self) -> None:
-        sample = self.notation.read(self.game.entry.sample)
-        self.search(sample, Request(_AT_A_GLANCE))
 
     def advantage(self, value: float) -> float:
         return max(-1.0, min(1.0, value / 2))

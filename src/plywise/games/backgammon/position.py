@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plywise import jit
+from plywise import games, jit
 from plywise.game import CHANCE
 from plywise.games.backgammon import weights
 from plywise.games.backgammon.board import BOARD_WORDS, START, Board, store
@@ -117,6 +117,9 @@ class Position(NamedTuple):
     def sides(self) -> Board:
         """The board with player 0 as its mover."""
         return self.board.swapped() if self.turn else self.board
+
+    def _repr_svg_(self) -> str:
+        return games.built_in(self.game_name()).notation.svg(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return position_of, self[:-1]

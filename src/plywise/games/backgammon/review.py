@@ -64,7 +64,7 @@ class BackgammonReviewer:
         at = "{}-{}".format(*terms.score) + (
             f" to {terms.length}" if terms.length else " for money"
         )
-        title = f"Game {record.number}, {at}" + ", Crawford" * terms.crawford
+        title = at + ", Crawford" * terms.crawford
         if record.winner is not None:
             title += f": {record.players[record.winner]} wins {record.points}"
         return ReviewedGame(
@@ -100,7 +100,8 @@ class BackgammonReviewer:
         comments: dict[int, str] = {}
         for move in review.moves:
             if move.comment:
-                comments[move.event] = f"{comments.get(move.event, '')} {move.comment}".strip()
+                told = f"{(move.verdict or 'note').capitalize()}: {move.comment} {move.xgid}"
+                comments[move.event] = f"{comments.get(move.event, '')} {told}".strip()
         return sgf.game_text(record, comments)
 
 
@@ -182,7 +183,8 @@ class _Judge:
         verdict = next((verdict for verdict, least in THRESHOLDS.items() if loss >= least), None)
         comment = "An illegal play, which stood and is not judged." if illegal else ""
         if verdict:
-            comment = f"Loses {loss:.3f}: {best_name} is worth {best.equity:+.3f}. {xgid}"
+            comment = f"{best_name.capitalize()} is worth {best.equity:+.3f}, {loss:.3f} more."
+        pips = [side.pips() for side in position.sides()]
         rolled = "{}{}: ".format(*position.dice()) if position.dice() else ""  # type: ignore[misc]
         listed = [
             one for place, one in enumerate(ranking.choices) if place < LISTED or one is chosen
@@ -201,7 +203,9 @@ class _Judge:
             extra=extra
             | {
                 "xgid": xgid,
-                "pips": [side.pips() for side in position.sides()],
+                "pips": pips,
+                "position_label": f"pips {pips[0]}-{pips[1]}  {xgid}",
+                "evaluation": f"{chosen.equity:+.3f}",
                 "value": round(chosen.equity, 4) + 0.0,
                 "rank": None if illegal else ranking.choices.index(chosen) + 1,
                 "candidates": [self._candidate(position, choice) for choice in listed],

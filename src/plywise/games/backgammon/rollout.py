@@ -1,7 +1,7 @@
 """Plays a position out many times, cube and all, with the luck taken out of each result.
 
 A roll's luck is its value at a glance less the mean of all 21. That is zero on average however poor
-the glance, so taking it away leaves the result unbiased and removes nearly all of its variance.
+the glance, so taking it away leaves the result unbiased and removes most of its variance.
 """
 
 from collections.abc import Callable, Iterator

@@ -32,7 +32,7 @@ ROUND_GAMES = 256
 """Rounds grow to this, since a young network changes quickly."""
 PEAK_RATE = 2e-3
 LAST_RATE = 2e-5
-DECAY_FROM = 0.3
+DECAY_FROM = 1 / 3
 """The share of the games after which the rate falls in a straight line."""
 WARM_UP_STEPS = 100
 BATCH = {"contact": 2048, "race": 512, "sieve": 2048}

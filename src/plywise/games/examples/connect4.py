@@ -16,6 +16,8 @@ A move is a column, from 0 to 6. People call them 1 to 7.
 from collections.abc import Iterator, MutableSequence
 from typing import NamedTuple
 
+import plywise
+
 ROWS, COLUMNS = 6, 7
 STRIDE = ROWS + 1
 COLUMN = (1 << ROWS) - 1
@@ -182,3 +184,6 @@ class ConnectFour(NamedTuple):
     def __str__(self) -> str:
         rows = [[self.mark(row, column) for column in range(COLUMNS)] for row in range(ROWS)]
         return "\n".join(" ".join(row) for row in [*rows[::-1], list("1234567")])
+
+    def _repr_svg_(self) -> str:
+        return plywise.svg(self)

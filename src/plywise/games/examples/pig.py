@@ -86,3 +86,6 @@ class Pig(NamedTuple):
         rows = [f"{side}: {self.scores[seat]}" for seat, side in enumerate(("First", "Second"))]
         rows[self.roller] += f" + {self.total}"
         return "\n".join([*rows, f"Goal: {self.goal}"])
+
+    def _repr_svg_(self) -> str:
+        return plywise.svg(self)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from plywise import jit
+from plywise import games, jit
 from plywise.games.fanorona import evaluate, numbering, turns
 from plywise.games.fanorona.bitboards import around, landings
 from plywise.games.fanorona.board import Board
@@ -38,6 +38,9 @@ class Position(NamedTuple):
 
     def game_name(self) -> str:
         return self.board.name
+
+    def _repr_svg_(self) -> str:
+        return games.of(self).notation.svg(self)
 
     def stones(self, player: int) -> int:
         return self.own if player == self.player else self.other

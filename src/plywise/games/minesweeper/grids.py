@@ -15,6 +15,8 @@ _EXAMPLE = "as in '01../01../.... 3'"
 _SYMBOLS = str.maketrans("?xXhHf", ".....F", " \t,")
 _STRANGER = re.compile(r"[^0-8.F*]")
 _ROW_ENDS = re.compile(r"[/;|]")
+_TABLE_RULES = re.compile(r"[;|]")
+"""These part the rows on one line, but the cells of a table that has many."""
 _NAMED_TOTAL = re.compile(
     r"(?:total(?: of)? )?mines ?[:=]? ?([0-9]{1,9})$|(?<!\S)([0-9]{1,9}) ?mines?$", re.IGNORECASE
 )
@@ -35,6 +37,8 @@ def parse(text: str) -> Position:
     """A grid on one line or many. Its total is after it, named anywhere, or in a .mine header."""
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"a position may have {MAX_CHARACTERS:,} characters, not {len(text):,}")
+    if sum(bool(_TABLE_RULES.search(line)) for line in text.split("\n")) > 1:
+        text = _TABLE_RULES.sub(" ", text)
     lines = [_Row(at, texts.one_line(line)) for at, line in enumerate(text.split("\n"), 1)]
     lines, sizes, totals = _take_headers([line for line in lines if line.text])
     if not totals and lines:

@@ -19,6 +19,8 @@ class Record:
     tags: dict[str, str] = field(default_factory=dict)
     actions: list[tuple[int, str]] = field(default_factory=list)
     """Each with its line."""
+    repeated: list[str] = field(default_factory=list)
+    """Tags that were given two different values."""
 
 
 def write(tags: Mapping[str, str | None], actions: Sequence[str]) -> str:
@@ -41,7 +43,8 @@ def read(text: str) -> Iterator[Record]:
             continue
         elif not record.actions and (tag := _TAG.fullmatch(line)):
             name = re.sub("[ _-]+", " ", tag[1].strip()).capitalize()
-            record.tags[name] = tag[2].strip()
+            if record.tags.setdefault(name, tag[2].strip()) != tag[2].strip():
+                record.repeated.append(name)
         elif action := line.partition("#")[0].strip():
             record.actions.append((number, action))
     if record:

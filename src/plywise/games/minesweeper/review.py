@@ -9,7 +9,8 @@ from plywise.errors import InputError, LimitError
 from plywise.game import Json, Limit, Request, whole_number
 from plywise.games.abilities import Problem, Progress, ReviewedGame, ReviewedMove
 from plywise.games.entry import GameType
-from plywise.games.minesweeper import clicks, records
+from plywise.games.minesweeper import clicks, grids, records
+from plywise.games.minesweeper.modes import NO_GUESS
 from plywise.games.minesweeper.records import Record
 from plywise.games.minesweeper.rules import BURIED, HIDDEN_SYMBOLS, label
 from plywise.games.minesweeper.session import MinesweeperSession
@@ -35,32 +36,34 @@ class MinesweeperReviewer:
         return len(records.FIRST_LINE.findall(text))
 
     def read(self, text: str) -> Iterator[Record | Problem]:
-        """A game is kept up to its first action that cannot be played."""
         for record in records.read(text):
             try:
-                session = self._session(record)
+                yield from self._replayed(record)
             except LimitError:
                 raise
             except InputError as error:
                 yield Problem(str(error), record.number, record.line)
-                continue
-            for count, (line, action) in enumerate(record.actions):
-                try:
-                    session.apply(action)
-                except InputError as error:
-                    lost = f"the last {len(record.actions) - count:,} of its actions are left out"
-                    yield Problem(f"{texts.quoted(action)}: {error}; {lost}", record.number, line)
-                    record = replace(record, actions=record.actions[:count])
-                    break
-            written, dealt = record.tags.get("Layout"), session.layout()
-            if written and dealt and written.replace(" ", "") != dealt.replace(" ", ""):
-                fault = "its seed and actions give another layout than its Layout line"
-                yield Problem(fault, record.number, record.line)
-            else:
-                yield record
+
+    def _replayed(self, record: Record) -> Iterator[Record | Problem]:
+        """A game is kept up to its first action that cannot be played."""
+        session = self._session(record)
+        for count, (line, action) in enumerate(record.actions):
+            try:
+                session.apply(action)
+            except InputError as error:
+                lost = f"it is left out, with the {len(record.actions) - count - 1:,} after it"
+                yield Problem(f"{texts.quoted(action)}: {error}; {lost}", record.number, line)
+                record = replace(record, actions=record.actions[:count])
+                break
+        written, dealt = record.tags.get("Layout"), session.layout()
+        if written and dealt and grids.parse(written) != grids.parse(dealt):
+            raise InputError("its seed and actions give another layout than its Layout line")
+        yield record
 
     def _session(self, record: Record) -> MinesweeperSession:
         tags = record.tags
+        if record.repeated:
+            raise InputError(f"it gives {record.repeated[0]} twice; keep one of the lines")
         if tags.get("Format", records.FORMAT) != records.FORMAT:
             found = texts.quoted(tags["Format"])
             raise InputError(f"its format is {found}, and this version reads {records.FORMAT}")
@@ -69,7 +72,7 @@ class MinesweeperReviewer:
         if not (seed.isascii() and seed.isdigit() and len(seed) < 20):
             raise InputError("it needs a Seed line with a whole number, or a Layout line")
         options = {name: tags[tag] for tag, name in _OPTIONS.items() if tag in tags}
-        if start and options.get("mode", "").lower() == "no-guess":
+        if start and options.get("mode", "").lower() == NO_GUESS:
             del options["mode"]
         checked = self._game.options("play", options)
         session = self._game.session(start, whole_number("seed", int(seed), 0, 2**63 - 1), checked)

@@ -12,7 +12,7 @@ import numpy as np
 from plywise import jit
 from plywise.game import MAX_DEPTH, Analysis, Request
 from plywise.games.analyst import Analyst
-from plywise.games.mnk import fours, tally, tictactoe
+from plywise.games.mnk import fours, tally, threats, tictactoe
 from plywise.games.mnk.geometry import MAX_CELLS
 from plywise.games.mnk.notation import EMPTY, marks_of
 from plywise.games.mnk.rules import Position
@@ -21,6 +21,7 @@ from plywise.search.findings import Findings, Line
 
 if TYPE_CHECKING:
     from plywise.games.entry import GameType
+    from plywise.games.session import Session
 
 OVERSIGHTS = {1: 0.5, 2: 0.25, 3: 0.06}
 """How often each weak level builds its own lines without a look at the opponent's."""
@@ -53,6 +54,19 @@ class MnkAnalyst(Analyst):
                 return self._unsearched(position, _self_absorbed(position, chance))
             return super().search(position, request)
         return self._with_fours(position, request)
+
+    def hints(self, session: Session, request: Request) -> list[str]:
+        position = session.position
+        rival = self.notation.sides[1 - position.player]
+        if tally.lacking(position.my_lines, 1):
+            nudges = ["You can complete a line."]
+        elif tally.lacking(position.their_lines, 1):
+            nudges = [f"{rival} is one move from completing a line."]
+        elif threats.faces_double(position):
+            nudges = [f"{rival} is about to make two threats at once."]
+        else:
+            nudges = []
+        return nudges + super().hints(session, request)
 
     def describe(self, position: Position, report: Any) -> str:
         return f"Rule: {report.rule}, since {report.reason}." if "rule" in report.extra else ""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plywise import jit
+from plywise import games, jit
 from plywise.games.mnk import evaluate, fours, tally, threats
 from plywise.games.mnk.geometry import MAX_CELLS, SYMMETRIES, Geometry
 from plywise.games.mnk.stones import NO_STONES, Stones, added, holds, list_cells, overlap
@@ -97,6 +97,9 @@ class Position(NamedTuple):
         size = (self.geometry.rows, self.geometry.columns, self.geometry.k)
         names = (name for name, named_size in NAMED_SIZES.items() if named_size == size)
         return next(names, "mnk:{},{},{}".format(*size))
+
+    def _repr_svg_(self) -> str:
+        return games.of(self).notation.svg(self)
 
     # The hooks of the solvers.
 

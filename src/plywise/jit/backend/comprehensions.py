@@ -26,7 +26,7 @@ class LiftGenerators(FunctionPass):  # type: ignore[misc]
 
     def run_pass(self, state: Any) -> bool:
         code, function = state.func_ir, state.func_id.func
-        changed = function.__name__ == _NAME
+        changed: bool = function.__name__ == _NAME
         if changed:
             _unpack_argument(code, function)
         code._definitions = ir_utils.build_definitions(code.blocks)

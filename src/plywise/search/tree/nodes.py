@@ -155,9 +155,15 @@ class Steps:
 
 
 class Unfolder:
-    """Opens the chosen line, then level after level, while no more than `most` nodes show."""
+    """Opens the chosen line, then level after level, while no more than `most` nodes show.
 
-    def __init__(self, recording: Recording, scenery: Scenery, chosen: set[int], most: int) -> None:
+    A node with over `widest` children shows its first ones and the chosen one.
+    """
+
+    def __init__(
+        self, recording: Recording, scenery: Scenery, chosen: set[int], most: int, widest: int
+    ) -> None:
+        self._widest = widest
         self._recording = recording
         self._scenery = scenery
         self._chosen = chosen
@@ -176,14 +182,15 @@ class Unfolder:
         while self._closed:
             *_, level, event, node, place = heapq.heappop(self._closed)
             children = self._recording.children(event)
-            if len(children) <= self._room or node is root:
+            if min(len(children), self._widest) <= self._room or node is root:
                 self._open(node, place, children, level + 1)
             elif not node.chosen:
                 self._room = 0  # A later node that happens to fit would make the level ragged.
         for index, node in reversed(list(enumerate(root.walk()))):
             node.id = index
             # Whatever the window, a value is exact if nothing below was cut or left in doubt.
-            if node.children and all(not one.cut and one.bound == "exact" for one in node.children):
+            known = [not one.cut and one.bound == "exact" for one in node.children]
+            if known and all(known) and not node.folded:
                 node.bound = "exact"
         return root
 
@@ -191,13 +198,17 @@ class Unfolder:
         node.folded = 0
         unvisited = self._scenery.branches(place)
         odds = dict(unvisited)
+        shown = set(sorted(events, key=lambda event: event not in self._chosen)[: self._widest])
         for event in events:
             move = int(self._recording.events[event]["move"])
+            if (move, odds.get(move)) in unvisited:
+                unvisited.remove((move, odds.get(move)))
+            if event not in shown:
+                node.folded += 1 + self._recording.below(event)
+                continue
             child = self._visited(place, event, self._scenery.follow(place, move), level)
             child.parent, child.probability = node, odds.get(move)
             node.children.append(child)
-            if (move, child.probability) in unvisited:
-                unvisited.remove((move, child.probability))
         assert node.event is not None
         last = self._recording.last_word(node.event)
         if last is not None and last["what"] in (trace.CUT_OFF, trace.PROBED):

@@ -23,7 +23,7 @@ class Picture(NamedTuple):
     """With its top left corner at the origin."""
 
 
-def element(name: str, inside: str = "", **attributes: object) -> str:
+def element(name: str, inside: str = "", /, **attributes: object) -> str:
     """An underscore in an attribute's name stands for a hyphen."""
     pairs = "".join(
         f' {key.replace("_", "-")}="{round(value, 1) if isinstance(value, float) else value}"'

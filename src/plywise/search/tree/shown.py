@@ -16,7 +16,10 @@ from plywise.search.tree.nodes import Node, Scenery, Unfolder, number
 from plywise.search.tree.recording import Recording
 
 FORMAT = 1
-DRAWN_NODES = 100
+DRAWN_NODES = (120, 80, 60, 45, 35, 25, 18)
+"""A game's tree is drawn with the first of these that fits a slide."""
+DRAWN_CHILDREN = 9
+SLIDE_WIDTH = 2000
 DRAWN_TYPED_NODES = 400
 LISTED_NODES = 5000
 MAX_SHOWN_NODES = 100_000
@@ -55,10 +58,11 @@ class SearchTree:
     def root(self, max_nodes: int | None = None, blank: bool = False) -> Node:
         """The nodes, from the root. `blank` leaves only what an exercise gives away."""
         most = LISTED_NODES if max_nodes is None else max_nodes
-        whole_number("max-nodes", most, 1, MAX_SHOWN_NODES)
-        root = Unfolder(
-            self.recording, self.scenery, set() if blank else self.chosen, most
-        ).unfold()
+        return self._unfolded(whole_number("max-nodes", most, 1, MAX_SHOWN_NODES), most, blank)
+
+    def _unfolded(self, most: int, widest: int, blank: bool) -> Node:
+        chosen = set() if blank else self.chosen
+        root = Unfolder(self.recording, self.scenery, chosen, most, widest).unfold()
         for node in root.walk() if blank else ():
             node.value, node.bound = node.value if node.leaf else None, "exact"
             node.order, node.note, node.cut = None, "", False
@@ -97,8 +101,13 @@ class SearchTree:
         return sum(node.folded for node in self._drawn(max_nodes, False).walk())
 
     def _drawn(self, max_nodes: int | None, blank: bool) -> Node:
-        usual = DRAWN_TYPED_NODES if self.scenery.whole else DRAWN_NODES
-        return self.root(usual if max_nodes is None else max_nodes, blank)
+        if max_nodes is not None or self.scenery.whole:
+            return self.root(DRAWN_TYPED_NODES if max_nodes is None else max_nodes, blank)
+        for most in DRAWN_NODES:
+            root = self._unfolded(most, DRAWN_CHILDREN, blank)
+            if svg.span(root) <= SLIDE_WIDTH:
+                break
+        return root
 
     def _captions(self, root: Node, blank: bool) -> tuple[str, str]:
         counts = self.summary

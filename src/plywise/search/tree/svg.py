@@ -50,11 +50,10 @@ def draw(root: Node, title: str, caption: str, whole: bool) -> str:
     """With `whole`, cut branches are drawn in full. Otherwise they are stubs."""
     top = _boxed(root, whole)
     lefts, rights = zip(*_arrange(top), strict=True)
-    kinds = {node.kind for node in root.walk() if not node.leaf}
-    legend = _legend(root, kinds)
-    span = max(rights) - min(lefts)
-    width = 2 * MARGIN + max(span, legend.width, text_width(title, 18), text_width(caption, 11))
-    top.x = (width - span) / 2 - min(lefts)
+    legend = _legend(root)
+    extent = max(rights) - min(lefts)
+    width = 2 * MARGIN + max(extent, legend.width, text_width(title, 18), text_width(caption, 11))
+    top.x = (width - extent) / 2 - min(lefts)
     row, level = [top], HEADER
     edges: list[str] = []
     shapes: list[str] = []
@@ -77,6 +76,12 @@ def draw(root: Node, title: str, caption: str, whole: bool) -> str:
     return (
         pictures.document(width, foot + MARGIN, title, "\n".join(heading + edges + shapes)) + "\n"
     )
+
+
+def span(root: Node) -> float:
+    """How wide a game's tree would be drawn."""
+    lefts, rights = zip(*_arrange(_boxed(root, False)), strict=True)
+    return float(max(rights) - min(lefts))
 
 
 def _boxed(node: Node, whole: bool) -> Box:
@@ -105,7 +110,8 @@ def _arrange(box: Box) -> list[tuple[float, float]]:
     outline: list[tuple[float, float]] = []
     for child in box.children:
         own = _arrange(child)
-        child.x = max((one[1] + GAP - two[0] for one, two in zip(outline, own, strict=False)), default=0.0)
+        rows = zip(outline, own, strict=False)
+        child.x = max((one[1] + GAP - two[0] for one, two in rows), default=0.0)
         moved = [(left + child.x, right + child.x) for left, right in own]
         shared = [(one[0], two[1]) for one, two in zip(outline, moved, strict=False)]
         outline = shared + outline[len(shared) :] + moved[len(shared) :]
@@ -213,8 +219,9 @@ def _order(box: Box, kind: str) -> str:
     return label(words, x, box.top + box.height / 2, 8, fill=GREY, text_anchor="end")
 
 
-def _legend(root: Node, kinds: set[str]) -> pictures.Picture:
+def _legend(root: Node) -> pictures.Picture:
     nodes = list(root.walk())
+    kinds = {node.kind for node in nodes if not node.leaf}
     keys = [
         (_outline(kind, 8, -7, 16, 14, fill=FILLS[kind], stroke=INK), words)
         for kind, words in (("max", "MAX"), ("min", "MIN"), ("chance", "chance"))

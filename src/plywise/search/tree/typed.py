@@ -1,7 +1,8 @@
 """A tree that someone has typed, as a game that the real searches play.
 
 A number is a leaf and a list is a choice, MAX's and MIN's by turns. A chance node is
-`{0.3: child, 0.7: child}`, `[(0.3, child), (0.7, child)]`, or `chance(child, child)` for equal odds.
+`{0.3: child, 0.7: child}`, `[(0.3, child), (0.7, child)]`, or with equal odds
+`chance(child, child)`.
 """
 
 from __future__ import annotations
@@ -100,6 +101,8 @@ def _parse(text: str) -> Any:
     tidy = texts.one_line(text).lower().replace("−", "-")
     try:
         return _plain(ast.parse(tidy, mode="eval").body)
+    except InputError:
+        raise
     except SyntaxError as error:
         if "too many nested" in error.msg:
             raise LimitError(f"a typed tree is at most {MAX_HEIGHT} levels deep") from None

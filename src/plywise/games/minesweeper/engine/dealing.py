@@ -2,14 +2,14 @@
 
 from plywise import jit
 from plywise.games.minesweeper.engine.referee import advance, begin
-from plywise.games.minesweeper.odds.board import HIDDEN, Board, index_of
+from plywise.games.minesweeper.odds.board import DIRECTIONS, HIDDEN, Board, index_of
 from plywise.games.minesweeper.odds.luck import Luck
 from plywise.games.minesweeper.odds.survey import Survey
 from plywise.jit import Array
 
-FRESH_WORK = 400_000
-"""Until this much work is done, a board that needs a guess is thrown away; then it is mended."""
-MOST_WORK = 150_000_000
+FRESH_CELLS = 100_000
+"""Until this many cells have been dealt, a board that needs a guess is replaced; then mended."""
+MOST_WORK = 100_000_000
 PLACES_TRIED = 8
 MOVED_SHARE = 12
 """Mending moves about one in this many of the mines at which the solver got stuck."""
@@ -38,33 +38,33 @@ def _vacancy(board: Board, luck: Luck, mined: Array, first: int, opening: bool) 
 def deal_solvable(survey: Survey, luck: Luck, mined: Array, mines: int, first: int) -> bool:
     """True only once the layout as it stands has been cleared from `first` by proof alone."""
     board, counter = survey.board, survey.counter
-    counter.work = 0
-    deal(board, luck, mined, mines, first, True)
+    counter.work = dealt = 0
     while counter.work < MOST_WORK:
+        if dealt < FRESH_CELLS:
+            deal(board, luck, mined, mines, first, True)
+            dealt += board.rows * board.columns
+        else:
+            _mend(board, luck, mined, first)
         begin(board, mines, first)
         advance(survey, mined)
         if board.undecided == 0:
             return True
         counter.work += len(mined) + 50
-        if counter.work < FRESH_WORK:
-            deal(board, luck, mined, mines, first, True)
-        else:
-            _mend(survey, luck, mined, first)
     return False
 
 
-def _mend(survey: Survey, luck: Luck, mined: Array, first: int) -> None:
-    """Moves some undecided mines from the frontier, or any at all if mines wall the rest off."""
-    board, frontier = survey.board, survey.counter.frontier
-    for index in range(frontier.cell_count):
-        cell = frontier.cells[index]
-        if mined[cell] and board.shown[cell] == HIDDEN and luck.below(MOVED_SHARE) == 0:
+def _mend(board: Board, luck: Luck, mined: Array, first: int) -> None:
+    """Moves some of the mines at the edge of what was cleared, if anything beside them is not."""
+    for cell in range(len(mined)):
+        if mined[cell] and _is_in_the_way(board, cell) and luck.below(MOVED_SHARE) == 0:
             _move(board, luck, mined, cell, first)
-    if frontier.cell_count == 0:
-        for cell in range(len(mined)):
-            walls_off = mined[cell] and board.around[cell] != 0
-            if walls_off and luck.below(MOVED_SHARE) == 0:
-                _move(board, luck, mined, cell, first)
+
+
+def _is_in_the_way(board: Board, cell: int) -> bool:
+    beside_number = False
+    for direction in range(DIRECTIONS):
+        beside_number |= board.shown[cell + board.offsets[direction]] < HIDDEN
+    return beside_number and (board.shown[cell] == HIDDEN or board.around[cell] != 0)
 
 
 def _move(board: Board, luck: Luck, mined: Array, cell: int, first: int) -> None:

@@ -8,7 +8,7 @@ from plywise import jit
 from plywise.games.minesweeper.engine import endgame as endgames
 from plywise.games.minesweeper.engine.coins import NO_CELL, unavoidable, weigh_threats
 from plywise.games.minesweeper.engine.endgame import MOST_SPOTS, Endgame, new_endgame
-from plywise.games.minesweeper.engine.lookahead import outlook
+from plywise.games.minesweeper.engine.lookahead import ceiling, outlook
 from plywise.games.minesweeper.odds.board import DIRECTIONS, HIDDEN, propagate
 from plywise.games.minesweeper.odds.counting import count
 from plywise.games.minesweeper.odds.frontier import INTERIOR
@@ -177,7 +177,9 @@ def _best_outlook(engine: Engine, candidate_count: int, log_layouts: float) -> i
     survey, candidates, tune = engine.survey, engine.candidates, engine.tune
     for index in range(candidate_count):
         cell = candidates[index].cell
-        crowding = 100 * TIE * jit.popcount(int(survey.board.around[cell]))
+        crowding = (100 * TIE + tune[7]) * jit.popcount(int(survey.board.around[cell]))
+        if survey.counter.frontier.group_of[cell] == INTERIOR:
+            crowding += tune[6]
         candidates[index].bound = 1.0 - survey.risk[cell] + tune[2] * engine.relief[cell] - crowding
     best, best_score, work_limit = NO_CELL, 0.0, survey.counter.work + LOOKAHEAD_WORK
     while survey.counter.work < work_limit and not engine.endgame.halt.is_set():
@@ -186,7 +188,7 @@ def _best_outlook(engine: Engine, candidate_count: int, log_layouts: float) -> i
             if candidates[index].bound > candidates[top].bound + TIE:
                 top = index
         cell, kind, bound = candidates[top].cell, candidates[top].kind, candidates[top].bound
-        if bound * (1.0 + tune[0]) <= best_score:
+        if bound * ceiling(tune) <= best_score:
             break
         for index in range(candidate_count):
             if candidates[index].kind == kind:

@@ -34,7 +34,7 @@ def outlook(survey: Survey, cell: int, log_layouts: float, to_beat: float, tune:
         mines = likeliest + (turn + 1) // 2 * (1 if turn % 2 else -1)
         if not 0 <= mines <= jit.popcount(around) or unseen < _ROUNDING:
             continue
-        if score + unseen * (1.0 + tune[0]) <= to_beat:
+        if score + unseen * ceiling(tune) <= to_beat:
             score = 0.0
             break
         board.shown[cell] = board.marked[cell] + mines
@@ -43,29 +43,35 @@ def outlook(survey: Survey, cell: int, log_layouts: float, to_beat: float, tune:
             unseen -= chance
             values += 1
             weigh(counter, board)
-            score += chance * _prospects(survey, tune)
+            score += chance * (_prospects(survey, tune) - tune[5] * math.log(chance))
     board.number_count -= 1
     retract(board, cell)
     return DEAD if values == 1 and unseen < _ROUNDING else score
+
+
+def ceiling(tune: Array) -> float:
+    return 1.0 + tune[0] + 0.8 * max(tune[4], 0.0) + max(tune[5], 0.0) * 1.5
 
 
 def _prospects(survey: Survey, tune: Array) -> float:
     """How well the position just counted can be continued: by its two safest useful cells."""
     counter, frontier = survey.counter, survey.counter.frontier
     first = second = 0.0
+    safe = 0
     if counter.interior > 0:
         first = 1.0 - counter.interior_risk
         second = first if counter.interior > 1 else 0.0
     for index in range(frontier.cell_count):
         cell = frontier.cells[index]
         safety = 1.0 - risk_of(counter, cell)
+        safe += int(safety == 1.0)
         if safety > second and not _seems_dead(survey, cell):
             first, second = max(first, safety), min(first, safety)
     if first == 0.0:
         return math.exp(-counter.log_layouts) * (1.0 + tune[0])
     blend = first if second == 0.0 else first + tune[1] * (second - first)
     blend = 1.0 - (1.0 - blend) * tune[3]
-    return blend * (1.0 + tune[0]) if first == 1.0 else blend
+    return blend * (1.0 + tune[0] + tune[4] * max(0.0, 1.0 - 2.0 / max(safe, 1))) if first == 1.0 else blend
 
 
 def _seems_dead(survey: Survey, cell: int) -> bool:

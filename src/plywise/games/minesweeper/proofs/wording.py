@@ -24,7 +24,7 @@ def step_json(position: Position, step: Step) -> Json:
         "letters": {letter: list(cell) for cell, letter in wording.letters.items()},
         "equations": [wording.equation(equation) for equation in wording.equations],
         "factors": step.factors,
-        "conclusion": wording.values(step.found),
+        "conclusion": wording.values(wording.conclusion),
         "text": wording.text(),
         "lines": list(wording.lines(step.cases)),
         "given": [{"cell": list(cell), "mine": mine} for cell, mine in sorted(step.given.items())],
@@ -63,6 +63,10 @@ class _Wording:
         cells = (cell for one in self.equations for cell in sorted(one.cells - self._rest))
         self._order = {cell: index for index, cell in enumerate(dict.fromkeys(cells))}
         self.letters = {cell: _letter(index) for cell, index in self._order.items()}
+        self._terms = dict(zip(self.equations, step.factors, strict=False))
+        summed = {cell: times < 0 for cell, times in steps.coefficients(self._terms).items()}
+        self.conclusion = summed or step.found
+        """A sum may also decide cells that an earlier step has found."""
 
     def _names(self, cells: Collection[Cell]) -> list[str]:
         lettered = sorted(self._order.keys() & cells, key=self._order.__getitem__)
@@ -94,7 +98,7 @@ class _Wording:
         return words.listed(["the total"] * (None in numbers) + names)
 
     def text(self) -> str:
-        step, claim = self._step, self._claim(self._step.found)
+        step, claim = self._step, self._claim(self.conclusion)
         if step.rule == steps.COUNT:
             reason = f"every layout that fits {self._sources(self.equations)} agrees: {claim}"
         elif step.cases:
@@ -130,10 +134,10 @@ class _Wording:
             return (
                 f"if {self.letters[cell]} were {denial}, {sources} could not all hold, so {claim}"
             )
-        return f"{self.letters[cell]} is a mine or it is not, and either way, by {sources}, {claim}"
+        return f"either {self.letters[cell]} is a mine or not, and both ways, by {sources}, {claim}"
 
     def _by_sum(self) -> str:
-        terms = dict(zip(self.equations, self._step.factors, strict=True))
+        terms = self._terms
         added = [equation for equation, factor in terms.items() if factor > 0]
         taken = [equation for equation, factor in terms.items() if factor < 0]
         if len(terms) == 1:
@@ -148,6 +152,11 @@ class _Wording:
         needs, room = sum(one.mines for one in taken), sum(one.mines for one in added)
         own = sum(times < 0 for times in left.values())
         need = f"{inner} {_agree(len(taken), 'needs', 'need')} {words.counted(needs, 'mine')}"
+        if added[0].number is None:
+            return f"{need}, which leaves none for any other cell"
+        if taken[0].number is None:
+            holds, others = _agree(len(added), "holds", "hold"), words.counted(own, "other cell")
+            return f"{outer} {holds} {room} of them, which leaves {own} for just {others}"
         if own == 0:
             return f"{need}, which is all that {outer} {_agree(len(added), 'has', 'have')} room for"
         return (
@@ -179,7 +188,7 @@ class _Wording:
                 )
         right = sum(equation.mines * factor for equation, factor in terms.items())
         return (
-            f"adding the equations of {added} and taking away those of {taken}{repeats} "
+            f"adding up {added} and taking away {taken}{repeats} "
             f"leaves {written.removeprefix('+')}={right}"
         )
 
@@ -196,7 +205,7 @@ class _Wording:
         terms = deduction.terms
         first = max(terms, key=lambda one: (one.number is None, terms[one]))
         others = [self.equation(equation) for equation in terms if equation != first]
-        written = " less ".join([self.equation(first), *others])
+        written = " less ".join([self.equation(first) if first.number else "the total", *others])
         return (
             f"{written} gives {self.values(deduction.found)}"
             if deduction.found
