@@ -127,3 +127,19 @@ def test_full_strength_beats_the_casual_level_at_gomoku(engine_side):
         level = None if session.turn == engine_side else 2
         session.apply(analyst.choose(session, Request(Limit(nodes=3000), level=level, seed=1)))
     assert session.result().winner == engine_side
+
+
+@pytest.mark.parametrize(
+    ("board", "nudge", "move"),
+    [
+        ("XX./OO./...", "You can complete", "c3"),
+        ("XX./.O./...", "X is one move", "c3"),
+        ("X../.O./..X", "two threats", "."),
+    ],
+)
+def test_a_hint_points_to_the_threat_before_it_gives_the_move(board, nudge, move):
+    game = games.find("tictactoe")
+    first, last = game.analyst().hints(game.session(board), Request())
+    assert nudge in first
+    assert last.startswith("Try")
+    assert move in last

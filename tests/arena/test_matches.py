@@ -1,0 +1,181 @@
+import inspect
+import io
+import re
+import subprocess
+import time
+
+import chess.pgn
+import pytest
+from helpers import PLYWISE, plywise_cli
+from sample_games import Nim
+
+import plywise
+from plywise.arena.players import read_player
+from plywise.game import Clock, Limit
+
+SHORT = ("connect4", "alphabeta:depth=3", "alphabeta:depth=2")
+
+
+def tally(result):
+    return result.wins, result.draws, result.losses, result.elo, result.interval
+
+
+def test_one_seed_gives_one_match_whatever_the_workers(tmp_path):
+    one, two = (plywise.match(*SHORT, games=30, workers=n, output=tmp_path / f"{n}") for n in (1, 2))
+    assert tally(one) == tally(two)
+    assert (tmp_path / "1").read_text() == (tmp_path / "2").read_text()
+    plywise.match(*SHORT, games=30, workers=1, seed=1, output=tmp_path / "other")
+    assert (tmp_path / "1").read_text() != (tmp_path / "other").read_text()
+
+
+def test_sides_are_swapped_within_a_pair():
+    result = plywise.match(Nim(9), "alphabeta:depth=9", "minimax:depth=9", games=6, opening_plies=0)
+    assert (result.wins, result.losses, result.elo) == (3, 3, 0)
+
+
+def test_backgammon_pairs_share_their_dice():
+    result = plywise.match("backgammon", "engine:depth=1", "engine:depth=1", games=6, workers=1)
+    assert (result.unit, result.points, result.wins) == ("points", 0, 3)
+
+
+def test_the_command_reports_the_documented_keys():
+    words = ("match", "tictactoe", "alphabeta:depth=9", "random", "--opening-plies", 0)
+    answer = plywise_cli(*words, "--games", 20, "--workers", 1, "--json").answer
+    assert (answer["wins"] + answer["draws"], answer["losses"]) == (20, 0)
+    assert 0 < answer["interval"][0] < answer["elo"] < answer["interval"][1]
+    assert re.search(r"Elo \+\d+ \(95%: ", plywise_cli(*words, "--games", 20, "--workers", 1).out)
+
+
+def test_sprt_stops_once_the_result_is_decided():
+    result = plywise.match(*SHORT[:2], "random", games=5000, sprt=(0, 50), workers=1)
+    assert result.sprt["verdict"] == "H1"
+    assert result.games < 100
+
+
+def test_minesweeper_has_a_win_rate_for_its_board_and_first_click():
+    words = ("match", "minesweeper", "engine", "--size", "beginner", "--first-click", "safe")
+    answer = plywise_cli(*words, "--games", 200, "--workers", 1, "--json").answer
+    assert 0.8 < answer["interval"][0] < answer["wins"] / 200 < answer["interval"][1] < 1
+    assert "safe" in answer["setting"].values()
+
+
+def test_chess_games_are_pgn_from_the_openings_file(tmp_path):
+    opening = "rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2"
+    (tmp_path / "book.epd").write_text(f"My openings\r\n{opening}", "utf-16")
+    files = {"openings": tmp_path / "book.epd", "output": tmp_path / "games.pgn"}
+    result = plywise.match("chess", "greedy", "random", games=2, max_plies=40, workers=1, **files)
+    stream = io.StringIO(files["output"].read_text())
+    games = [chess.pgn.read_game(stream) for _ in range(result.games)]
+    assert [(game.headers["White"], game.headers["FEN"], game.errors) for game in games] == [
+        ("greedy", opening, []),
+        ("random", opening, []),
+    ]
+
+
+def test_a_killed_match_resumes_with_no_game_lost_or_counted_twice(tmp_path):
+    words = ["match", *SHORT, "--games", 400, "--workers", 1, "--json", "-o"]
+    whole = plywise_cli(*words, tmp_path / "whole").answer
+    cut = tmp_path / "cut"
+    with subprocess.Popen([*PLYWISE, *map(str, words), cut]) as process:
+        while process.poll() is None and not (cut.exists() and cut.stat().st_size):
+            time.sleep(0.005)
+        process.kill()
+    resumed = plywise_cli(*words, cut).answer
+    assert resumed["resumed"] > 0
+    assert [resumed[key] for key in ("games", "wins", "elo")] == [400, whole["wins"], whole["elo"]]
+    assert cut.read_text() == (tmp_path / "whole").read_text()
+
+
+def test_ctrl_c_gives_the_result_so_far_and_the_same_call_resumes(tmp_path):
+    def interrupt(standing):
+        if standing.games:
+            raise KeyboardInterrupt
+
+    settings = {"games": 40, "workers": 1, "output": tmp_path / "games"}
+    first = plywise.match(*SHORT, progress=interrupt, **settings)
+    assert first.interrupted
+    assert plywise.match(*SHORT, **settings).resumed == first.games < 40
+
+
+def test_a_file_of_other_games_is_never_overwritten(tmp_path):
+    (tmp_path / "mine").write_text("precious")
+    with pytest.raises(plywise.InputError, match="exists already"):
+        plywise.match(*SHORT, games=2, workers=1, output=tmp_path / "mine")
+    assert (tmp_path / "mine").read_text() == "precious"
+    plywise.match(*SHORT, games=2, workers=1, output=tmp_path / "games")
+    with pytest.raises(plywise.InputError, match="other players or settings"):
+        plywise.match(*SHORT, games=2, workers=1, seed=9, output=tmp_path / "games")
+
+
+def test_a_player_whose_flag_falls_forfeits_and_the_match_goes_on():
+    result = plywise.match("connect4", "random", "alphabeta:clock=0.000001", games=4, workers=1)
+    assert result.wins == 4
+    assert [(one["player"], one["reason"]) for one in result.forfeits] == [(1, "time forfeit")] * 4
+
+
+def test_a_players_own_limits_replace_the_usual_ones():
+    game = plywise.games.find("connect4")
+    assert read_player(game, "mcts", Limit(time=1), {}).request.limit == Limit(time=1)
+    request = read_player(game, "Engine: clock=40/60+1, hash=8", Limit(time=1), {}).request
+    assert (request.limit, request.options) == (Limit(clock=Clock(60, 1, 40)), {"hash": 8})
+
+
+@pytest.mark.parametrize(
+    ("words", "told"),
+    [
+        ("connect4 engine", "needs two players"),
+        ("connect4 engine psychic", "no algorithm 'psychic'"),
+        ("connect4 engine:depth=x random", "whole number"),
+        ("connect4 engine:speed=3 random", "choose from depth"),
+        ("connect4 engine random --games 0", "at least 1"),
+        ("connect4 engine random --clock soon", "no time control"),
+        ("connect4 bestfirst random", "step"),
+        ("chess uci:absent-engine random", "absent-engine"),
+    ],
+)
+def test_a_match_that_cannot_be_played_is_refused(words, told):
+    assert told in plywise_cli("match", *words.split(), "--workers", 1).refusal
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A real scheduler and two workers on loopback, none of which can see the user's file."""
+    distributed = pytest.importorskip("distributed")
+    dask = [PLYWISE[0], "-m", "dask"]
+    common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", tmp_path / "address"]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": tmp_path}
+    loopback = ["--dashboard-address", "127.0.0.1:0"]
+    commands = [["scheduler", "--port", "0"], *[["worker", "--nthreads", "1", "--no-nanny"]] * 2]
+    processes = [subprocess.Popen([*dask, *one, *common, *loopback], **quiet) for one in commands]
+    try:
+        with distributed.Client(scheduler_file=str(tmp_path / "address"), timeout=120) as client:
+            client.wait_for_workers(2, timeout=120)
+            address = client.scheduler.address
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_result(cluster, tmp_path):
+    address, workers = cluster
+    rules = tmp_path / "rules" / "nim.py"
+    rules.parent.mkdir()
+    rules.write_text(f"from typing import NamedTuple\n{inspect.getsource(Nim)}")
+    players = f"{rules}:Nim", "alphabeta:depth=4", "random"
+    local = plywise.match(*players, games=300, workers=1, output=tmp_path / "local")
+    killed_at = []
+
+    def meddle(standing):
+        rules.unlink(missing_ok=True)
+        if standing.games >= 20 and not killed_at:
+            killed_at.append(standing.games)
+            workers[0].kill()
+
+    remote = plywise.match(
+        *players, games=300, scheduler=address, output=tmp_path / "remote", progress=meddle
+    )
+    assert killed_at[0] < 300
+    assert tally(remote) == tally(local)
+    assert (tmp_path / "remote").read_text() == (tmp_path / "local").read_text()
