@@ -1,14 +1,13 @@
 """Backgammon beside GNU Backgammon.
 
-    python benchmarks/backgammon.py [plays] [speed] [cube] [games] [--games N] [--weights FILE]
+    python benchmarks/backgammon.py [plays] [speed] [cube] [against] [--games N] [--weights FILE]
 
 plays   equity lost a decision on the reference file backgammon/plays.jsonl
 speed   static evaluations a second, and the time for a decision at depth 3 against its 2-ply
 cube    how often the cube action is the same as its 2-ply's, for money and in matches
-games   cubeless points a game at depth 1 against its 0-ply (not run unless named)
+against cubeless points a game at depth 1 against its 0-ply (not run unless named)
 """
 
-import argparse
 import json
 import math
 import random
@@ -20,7 +19,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from common import compare, program, reference
+from common import compare, program, reference, run_parts
 
 from plywise import games
 from plywise.game import Limit, Request
@@ -112,7 +111,12 @@ def ranked(engine, position, depth):
     return engine.rank(position, Request(Limit(depth=depth)))
 
 
-def plays(engine, path, arguments):
+def engine_for(arguments):
+    return GAME.analyst().engine({"weights": arguments.weights})
+
+
+def plays(arguments):
+    engine = engine_for(arguments)
     if not (file := reference("backgammon/plays.jsonl")):
         return
     cases = []
@@ -124,10 +128,14 @@ def plays(engine, path, arguments):
         for position, losses in cases:
             best = ranked(engine, position, depth).choices[0].move
             lost.append(1000 * losses[ids.position_id(position.play(best).board)])
-        print(f"thousandths of a point lost a decision, depth {depth}: {with_interval(lost, '.2f')}")
+        print(
+            f"thousandths of a point lost a decision, depth {depth}: {with_interval(lost, '.2f')}"
+        )
 
 
-def speed(engine, path, arguments):
+def speed(arguments):
+    engine, path = engine_for(arguments), program("gnubg")
+
     decisions = [position._replace(terms=CUBELESS) for position in sample_decisions(8)]
     count = 1_000_000
     ours = count / evaluation_seconds(decisions, count)
@@ -166,7 +174,9 @@ def cube_action(no_double, take):
     return "too good" if no_double > 1 else "no double"
 
 
-def cube(engine, path, arguments):
+def cube(arguments):
+    engine, path = engine_for(arguments), program("gnubg")
+
     def shortfall(equities):
         return equities[0] - min(equities[1], 1)
 
@@ -208,7 +218,9 @@ def one_game(engine, peer, pair, seat):
     return points, points - luck
 
 
-def against(engine, path, arguments):
+def against(arguments):
+    engine, path = engine_for(arguments), program("gnubg")
+
     def some_pairs(first):
         own = type(engine)(engine.evaluator)
         with gnubg(path) as peer:
@@ -232,21 +244,5 @@ def with_interval(values, style):
     return f"{statistics.fmean(values):{style}} ± {reach:{style.lstrip('+')}} (95%)"
 
 
-def main():
-    parts = {"plays": plays, "speed": speed, "cube": cube, "games": against}
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("parts", nargs="*", default=["plays", "speed", "cube"])
-    parser.add_argument("--games", type=int, default=10_000)
-    parser.add_argument("--weights", type=Path)
-    arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - set(parts):
-        parser.error(f"no part is called {unknown.pop()}; choose from {', '.join(parts)}")
-    path = program("gnubg")
-    for part in arguments.parts:
-        parts[part](GAME.analyst().engine({"weights": arguments.weights}), path, arguments)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, [plays, speed, cube], [against], games=10_000, weights=None)

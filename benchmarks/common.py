@@ -1,14 +1,15 @@
 """What the benchmark scripts share: finding peers and reference data, and printing ratios."""
 
+import argparse
 import importlib
-import json
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
-PLYWISE = [sys.executable, "-c", "from plywise.cli import main; main()"]
+import plywise
+
+PLYWISE = [sys.executable, "-m", "plywise"]
 
 
 def program(name):
@@ -37,11 +38,31 @@ def reference(relative):
     return None
 
 
-def plywise(*arguments):
-    """Runs a command with --json, and returns its last answer."""
-    command = [*PLYWISE, *map(str, arguments), "--json"]
-    output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-    return json.loads(output.splitlines()[-1])
+def run_parts(usage, usual, long=(), **options):
+    """Runs the functions named on the command line, or else the usual ones."""
+    parts = {part.__name__: part for part in (*usual, *long)}
+    parser = argparse.ArgumentParser(usage=usage)
+    parser.add_argument("parts", nargs="*", default=[part.__name__ for part in usual])
+    for name, default in options.items():
+        parser.add_argument(f"--{name}", type=Path if default is None else int, default=default)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"no part is called {unknown.pop()}; choose from {', '.join(parts)}")
+    for name in arguments.parts:
+        parts[name](arguments)
+
+
+def match(game, a, b, **settings):
+    """Plays or resumes a match, and prints its result."""
+    result = plywise.match(game, a, b, save=True, **settings)
+    low, high = result.interval
+    forfeits = [f"{result.players[one['player']]}: {one['reason']}" for one in result.forfeits]
+    print(
+        f"{game}, {' against '.join(result.players)}: +{result.wins} ={result.draws} "
+        f"-{result.losses}, {result.score:.1%}, Elo {result.elo:+.0f} ({low:+.0f} to {high:+.0f}); "
+        f"forfeits: {forfeits or 'none'}",
+        flush=True,
+    )
 
 
 def compare(what, ours, peer, theirs, unit):

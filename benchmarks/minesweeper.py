@@ -74,7 +74,9 @@ def probabilities():
 def no_guess_boards():
     terms = modes.Terms.of(GAME, {"mode": "no-guess"})
     times = [milliseconds(modes.deal, terms, (3, 3), seed, repeats=1) for seed in range(BOARDS)]
-    print(f"No-guess expert board: median {statistics.median(times):.2f} ms, most {max(times):.1f} ms")
+    print(
+        f"No-guess expert board: median {statistics.median(times):.2f} ms, most {max(times):.1f} ms"
+    )
 
 
 if __name__ == "__main__":

@@ -8,10 +8,9 @@ pig        the first player's chance of winning
 openspiel  Connect Four endings by its alpha-beta, and Pig to 20 by its value iteration
 """
 
-import sys
 import time
 
-from common import compare, module, reference
+from common import compare, module, reference, run_parts
 
 from plywise import games
 from plywise.game import Limit, Request
@@ -50,7 +49,7 @@ def solve_all(cases):
     return solutions, (time.perf_counter() - started) / len(cases)
 
 
-def connect4():
+def connect4(arguments):
     for name in TEST_SETS:
         if not (cases := published(name)):
             continue
@@ -70,7 +69,7 @@ def connect4():
         )
 
 
-def boards():
+def boards(arguments):
     for name, known in KNOWN_VALUES.items():
         game = games.find(name)
         found = game.analyst().solve(game.notation.start(), Request(Limit(time=60)))
@@ -86,12 +85,12 @@ def solve_pig(goal):
     return game.analyst().solve(game.notation.read(f"0-0 0 0 to {goal}"), Request())
 
 
-def pig():
+def pig(arguments):
     found = solve_pig(100)
     print(f"pig: {found.win_probability:.9f}, {found.nodes:,} positions in {found.seconds:.2f} s")
 
 
-def openspiel():
+def openspiel(arguments):
     spiel = module("pyspiel", "open_spiel")
     if spiel is None:
         return
@@ -119,10 +118,5 @@ def openspiel():
     )
 
 
-PARTS = {part.__name__: part for part in (connect4, boards, pig, openspiel)}
-
 if __name__ == "__main__":
-    if not set(sys.argv[1:]) <= set(PARTS):
-        sys.exit(__doc__)
-    for chosen in sys.argv[1:] or PARTS:
-        PARTS[chosen]()
+    run_parts(__doc__, [connect4, boards, pig, openspiel])

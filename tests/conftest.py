@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,9 @@ from hypothesis import HealthCheck, settings
 
 # Tests never touch the user's own data. The folder is kept, so a second run finds compiled code.
 os.environ.setdefault("PLYWISE_HOME", str(Path(__file__).parent.parent / ".test-home"))
+
+# A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)

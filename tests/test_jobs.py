@@ -16,7 +16,9 @@ def test_jobs_run_in_other_processes_and_come_back_in_order():
 
 def test_the_job_of_a_worker_that_dies_is_run_again_but_not_for_ever(tmp_path):
     mark = tmp_path / "tried"
-    dies_once = f"import os\nif not os.path.exists({str(mark)!r}): open({str(mark)!r}, 'w'); os._exit(1)"
+    dies_once = (
+        f"import os\nif not os.path.exists({str(mark)!r}): open({str(mark)!r}, 'w'); os._exit(1)"
+    )
     with jobs.pool(2) as pool:
         assert pool.executor.submit(exec, dies_once, {}).result() is None
         assert Path(mark).exists()

@@ -31,7 +31,10 @@ def test_every_encoding_and_line_end_gives_the_same_text(encoding, line_end):
     data = WORDS.replace("\n", line_end).replace(" ", "\u00a0").encode(encoding)
     assert text.decode(data) == WORDS
     for size in (4, 5, 1000):
-        assert list(text.decode_lines(io.BufferedReader(Trickle(data, size)), 99)) == WORDS.splitlines()
+        assert (
+            list(text.decode_lines(io.BufferedReader(Trickle(data, size)), 99))
+            == WORDS.splitlines()
+        )
 
 
 @pytest.mark.bounds
@@ -53,7 +56,8 @@ def test_a_file_or_line_that_is_too_long_or_missing_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("fault", "raised"), [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(28, "Full"), StorageError)]
+    ("fault", "raised"),
+    [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(28, "Full"), StorageError)],
 )
 def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path, fault, raised):
     def write_half():

@@ -35,7 +35,15 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "plywise.api.checking": ("check",),
-    "plywise.api.positions": ("count", "list_games", "moves", "new_game", "position", "svg", "warm"),
+    "plywise.api.positions": (
+        "count",
+        "list_games",
+        "moves",
+        "new_game",
+        "position",
+        "svg",
+        "warm",
+    ),
     "plywise.api.searching": ("Engine", "analyse", "analyze", "solve"),
     "plywise.api.trees": ("compare_orders", "exercise", "tree"),
     "plywise.arena": ("match", "train"),

@@ -21,7 +21,9 @@ def tally(result):
 
 
 def test_one_seed_gives_one_match_whatever_the_workers(tmp_path):
-    one, two = (plywise.match(*SHORT, games=30, workers=n, output=tmp_path / f"{n}") for n in (1, 2))
+    one, two = (
+        plywise.match(*SHORT, games=30, workers=n, output=tmp_path / f"{n}") for n in (1, 2)
+    )
     assert tally(one) == tally(two)
     assert (tmp_path / "1").read_text() == (tmp_path / "2").read_text()
     plywise.match(*SHORT, games=30, workers=1, seed=1, output=tmp_path / "other")

@@ -16,7 +16,9 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals"
 
 @pytest.mark.parametrize("game", GAMES)
 def test_each_games_sample_is_analysed_to_a_legal_move(game):
-    legal = [one["move"] for one in plywise_cli("moves", game, GAMES[game], "--json").answer["moves"]]
+    legal = [
+        one["move"] for one in plywise_cli("moves", game, GAMES[game], "--json").answer["moves"]
+    ]
     answer = plywise_cli("analyse", game, GAMES[game], "--depth", 1, "--json").answer
     assert answer["best"] in legal
     assert answer["seconds"] >= 0
@@ -30,7 +32,12 @@ def test_an_analysis_has_the_documented_keys_in_json_and_as_attributes():
     answer = plywise_cli("analyse", "tictactoe", "XX./OO./...", "--top", 2, "--json").answer
     assert {"best", "value", "depth", "nodes", "seconds", "moves"} <= answer.keys()
     first, second = answer["moves"]
-    assert {"move": "c3", "position": "XXX/OO./...", "value": 1, "line": ["c3"]}.items() <= first.items()
+    assert {
+        "move": "c3",
+        "position": "XXX/OO./...",
+        "value": 1,
+        "line": ["c3"],
+    }.items() <= first.items()
     assert (second["move"], second["value"]) == ("c2", 0)
     found = plywise.analyse("tictactoe", "XX./OO./...", top=2)
     assert all(hasattr(found, key) for key in answer)
@@ -107,7 +114,9 @@ def test_every_command_has_help(command):
 
 def test_tree_writes_each_format_and_a_teachers_exercise(tmp_path):
     for name in ("a.svg", "a.dot", "a.json"):
-        summary = plywise_cli("tree", "[[3,12,8],[2,4,6],[14,5,2]]", "-o", tmp_path / name, "--json")
+        summary = plywise_cli(
+            "tree", "[[3,12,8],[2,4,6],[14,5,2]]", "-o", tmp_path / name, "--json"
+        )
         assert (summary.answer["nodes"], summary.answer["minimax_nodes"]) == (11, 13)
     assert ElementTree.parse(tmp_path / "a.svg").getroot().tag.endswith("svg")
     assert (tmp_path / "a.dot").read_text().count("->") == 12

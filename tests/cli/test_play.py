@@ -48,7 +48,13 @@ def test_the_moves_are_judged_at_the_end_if_asked():
 
 @pytest.mark.parametrize(
     ("game", "options"),
-    [("chess", {}), ("backgammon", {}), ("fanorona", {}), ("minesweeper", {"size": "beginner"}), ("pig", {})],
+    [
+        ("chess", {}),
+        ("backgammon", {}),
+        ("fanorona", {}),
+        ("minesweeper", {"size": "beginner"}),
+        ("pig", {}),
+    ],
 )
 def test_every_game_can_be_typed_to_its_end(game, options):
     session, dice = plywise.new_game(game, seed=5, **options), random.Random(5)

@@ -215,7 +215,7 @@ def ordinary_python(board):
         board._replace(bits=0).maybe(),
         any(all(board.cells[3 * r + c] == 1 for c in range(3)) for r in range(3)),
         sum(index * cell for index, cell in enumerate(board.cells)),
-        sum(left == right for left, right in zip(board.cells, board.cells[1:])),  # noqa: B905, RUF007
+        sum(left == right for left, right in zip(board.cells, board.cells[1:])),  # noqa: B905
         (max(cell * 2 for cell in board.cells), min(cell for cell in board.cells if cell)),
         jit.replaced(board.cells, board.filled, 7),
     )

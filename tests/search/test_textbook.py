@@ -25,7 +25,9 @@ def test_pruning_never_changes_the_value_or_picks_a_worse_move(algorithm, kinds)
         depth, sign = 1 + position.seed % 6, 1 - 2 * position.player
         found, expected = engine.analyse(position, depth=depth), true_value(position, depth)
         assert sign * found.value == pytest.approx(expected, abs=1e-12)
-        assert true_value(position.play(found.best), depth - 1) == pytest.approx(expected, abs=1e-12)
+        assert true_value(position.play(found.best), depth - 1) == pytest.approx(
+            expected, abs=1e-12
+        )
 
 
 def trees(children):

@@ -6,7 +6,11 @@ from plywise.game import Json
 from plywise.games.abilities import ReviewedMove, Verdict
 
 THRESHOLDS: dict[Verdict, float] = {"blunder": 15, "mistake": 10, "inaccuracy": 5}
-_PLURALS: dict[Verdict, str] = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
+_PLURALS: dict[Verdict, str] = {
+    "inaccuracy": "inaccuracies",
+    "mistake": "mistakes",
+    "blunder": "blunders",
+}
 
 
 def verdict_of(drop: float) -> Verdict | None:

@@ -61,15 +61,30 @@ def test_editing_a_constant_in_a_running_notebook_takes_effect():
 MOVES = "for take in range(1, min(3, self.stones) + 1):  # noqa: UP028\n            yield take"
 SLOW = {
     "list": ((MOVES, "return [n for n in (1, 2, 3) if n <= self.stones]"), "return [n", "a list"),
-    "dict": (("MOST = 3", "COST = {1: 1, 2: 2, 3: 3}", "- move", "- COST[move]"), "COST[", "a dict"),
-    "string": (("    player: int = 0", "    player: int = 0\n    tag: str = 'a'"), "tag:", "a string"),
+    "dict": (
+        ("MOST = 3", "COST = {1: 1, 2: 2, 3: 3}", "- move", "- COST[move]"),
+        "COST[",
+        "a dict",
+    ),
+    "string": (
+        ("    player: int = 0", "    player: int = 0\n    tag: str = 'a'"),
+        "tag:",
+        "a string",
+    ),
     "dataclass": (
-        ("class Nim(NamedTuple)", "import dataclasses\n@dataclasses.dataclass(frozen=True)\nclass Nim"),
+        (
+            "class Nim(NamedTuple)",
+            "import dataclasses\n@dataclasses.dataclass(frozen=True)\nclass Nim",
+        ),
         "class Nim",
         "NamedTuple",
     ),
     "slice": (("- move", "- len((0, 0, 0)[:move])"), "[:move]", "plywise.replaced"),
-    "delegation": ((MOVES, "yield from range(1, min(3, self.stones) + 1)"), "yield from", "for loop"),
+    "delegation": (
+        (MOVES, "yield from range(1, min(3, self.stones) + 1)"),
+        "yield from",
+        "for loop",
+    ),
 }
 
 
@@ -154,7 +169,9 @@ def test_a_position_is_read_from_its_fields(text):
     assert plywise.position(Nim, text) == Nim(5, 1)
 
 
-@pytest.mark.parametrize("text", ["", "5 1 1", "5.5", "5 2", "5 -1", "x", "rocks=1", "print(1)", "1)(2"])
+@pytest.mark.parametrize(
+    "text", ["", "5 1 1", "5.5", "5 2", "5 -1", "x", "rocks=1", "print(1)", "1)(2"]
+)
 def test_a_bad_position_is_refused(text):
     with pytest.raises(plywise.PositionError):
         plywise.position(Nim, text)

@@ -51,7 +51,9 @@ def turns_on_a_grid(text):
     stones = [point for point, cell in cells.items() if cell == mine]
     captures = dict(turn for at in stones for turn in chains(cells, [at], None, name(*at), 0))
     return captures or {
-        f"{name(x, y)}-{name(x + dx, y + dy)}": 0 for x, y in stones for dx, dy in steps(cells, x, y)
+        f"{name(x, y)}-{name(x + dx, y + dy)}": 0
+        for x, y in stones
+        for dx, dy in steps(cells, x, y)
     }
 
 

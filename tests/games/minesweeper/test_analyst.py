@@ -1,9 +1,9 @@
 import json
 
 import pytest
+from games.minesweeper.plain import GAME, analyse, tangled
 from rich.text import Text
 
-from games.minesweeper.plain import GAME, analyse, tangled
 from plywise import jit
 from plywise.errors import InputError
 from plywise.game import Request
@@ -21,7 +21,9 @@ def described(text, **options):
 
 
 def test_the_answer_is_json_with_a_proof_only_on_request():
-    plain, explained = (analyse(GAME.entry.sample, explain=flag).to_json() for flag in (False, True))
+    plain, explained = (
+        analyse(GAME.entry.sample, explain=flag).to_json() for flag in (False, True)
+    )
     assert KEYS <= plain.keys()
     assert explained.keys() - plain.keys() == {"proof", "hints"}
     assert json.loads(json.dumps(explained, allow_nan=False)) == explained
@@ -87,7 +89,9 @@ def test_hints_say_that_a_cell_is_safe_then_where_then_why():
 
 def test_a_hint_proves_the_mines_on_which_it_rests():
     why = hints("1.1... 2")[-1]
-    assert why.index("so a is a mine") < why.index("(0,1) is a proved mine") < why.index("Open (0,3)")
+    assert (
+        why.index("so a is a mine") < why.index("(0,1) is a proved mine") < why.index("Open (0,3)")
+    )
 
 
 def test_hints_admit_that_a_guess_is_needed():

@@ -2,8 +2,8 @@ import random
 import re
 
 import pytest
-
 from games.minesweeper.plain import GAME, analyse, around, layouts, scattered, solvable, split
+
 from plywise.errors import PositionError
 from plywise.games.minesweeper import grids
 

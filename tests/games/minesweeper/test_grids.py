@@ -1,8 +1,8 @@
 import pytest
+from games.minesweeper.plain import GAME, analyse, scattered
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.minesweeper.plain import GAME, analyse, scattered
 from plywise.errors import InputError, LimitError, PositionError
 from plywise.games.minesweeper.rules import Position
 
@@ -138,7 +138,9 @@ def test_any_file_is_read_or_refused(data):
 
 @pytest.mark.parametrize("name", ["jsm-beginner", "jsm-expert"])
 def test_jsminesweepers_files_agree_with_each_other_and_are_written_alike(reference_data, name):
-    files = {s: (reference_data / "minesweeper" / (name + s)).read_bytes() for s in (".mine", ".mbf")}
+    files = {
+        s: (reference_data / "minesweeper" / (name + s)).read_bytes() for s in (".mine", ".mbf")
+    }
     shown, layout = (NOTATION.read_file(data) for data in files.values())
     NOTATION.check(shown.marked(layout.cells("*"), "*"))
     assert NOTATION.write_file(shown, ".mine").split() == files[".mine"].split()

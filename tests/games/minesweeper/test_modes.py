@@ -2,8 +2,8 @@ from collections import Counter
 
 import numpy as np
 import pytest
-
 from games.minesweeper.plain import GAME, analyse, cells, layouts, tangled
+
 from plywise.errors import InputError, LimitError, MoveError
 from plywise.game import Request
 from plywise.games.minesweeper import modes

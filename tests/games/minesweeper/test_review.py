@@ -1,8 +1,8 @@
 import pytest
+from games.minesweeper.plain import GAME
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.minesweeper.plain import GAME
 from plywise import text as texts
 from plywise.errors import LimitError
 from plywise.game import Limit, Request
@@ -121,5 +121,7 @@ def test_a_damaged_record_gives_problems_and_never_a_crash(data):
     text = recorded(None, "0 0 @0", "f 4 4 @1", "resign", size="5x5x6")
     start = data.draw(st.integers(0, len(text)))
     damage = data.draw(st.text("0189x:*.#@ \n", max_size=3))
-    for found in REVIEWER.read(text[:start] + damage + text[start + data.draw(st.integers(0, 9)) :]):
+    for found in REVIEWER.read(
+        text[:start] + damage + text[start + data.draw(st.integers(0, 9)) :]
+    ):
         assert isinstance(found, Problem) or REVIEWER.judge(found, Limit(1), {}).summary

@@ -1,11 +1,11 @@
 import json
 
 import pytest
+from games.minesweeper.plain import GAME, analyse
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.text import Text
 
-from games.minesweeper.plain import GAME, analyse
 from plywise.errors import IllegalMoveError, MalformedMoveError, MoveError
 from plywise.game import Request
 
@@ -31,7 +31,10 @@ def test_a_flood_clears_marks_in_its_way():
 
 def test_marks_toggle_and_replace_each_other():
     assert after("f 0 0", "? 0 1").view()["cells"][0] == "F?..."
-    assert after("f 0 0", "f 0 0", "f 0 1", "? 0 1", "? 0 2", "clear 0 2").view()["cells"][0] == ".?..."
+    assert (
+        after("f 0 0", "f 0 0", "f 0 1", "? 0 1", "? 0 2", "clear 0 2").view()["cells"][0]
+        == ".?..."
+    )
     assert after("f 0 0", "? 0 1").position.grid[0] == "F...."
     assert after("f 0 0").view()["mines_left"] == 1
 
@@ -47,7 +50,9 @@ def test_a_chord_on_a_wrong_flag_loses():
     assert (view["state"], view["exploded"], view["wrong_flags"]) == ("lost", [[2, 3]], [[2, 4]])
 
 
-@pytest.mark.parametrize("text", ["2 4", "2,4", "[2, 4]", "(2,4)", "OPEN 2, 4", "o2\t4", "2 4 @1.5"])
+@pytest.mark.parametrize(
+    "text", ["2 4", "2,4", "[2, 4]", "(2,4)", "OPEN 2, 4", "o2\t4", "2 4 @1.5"]
+)
 def test_a_cell_may_be_written_in_several_ways(text):
     assert after(text).position[2, 4] == "1"
 

@@ -1,6 +1,6 @@
 import pytest
-
 from games.minesweeper.plain import GAME
+
 from plywise.errors import InputError
 from plywise.game import Limit, Request
 from plywise.games.minesweeper import benchmark
@@ -46,7 +46,10 @@ def test_extreme_boards_are_played_to_the_end(size):
 
 
 def test_the_setting_is_named_and_checked():
-    assert GAME.trial().setting({"size": "Beginner"}) == {"size": "9x9x10", "first_click": "opening"}
+    assert GAME.trial().setting({"size": "Beginner"}) == {
+        "size": "9x9x10",
+        "first_click": "opening",
+    }
     with pytest.raises(InputError, match="no room"):
         GAME.trial().play(Request(), range(1), {"size": "3x3x5"})
 

@@ -133,7 +133,7 @@ def test_spare_moves_are_tried_when_all_the_others_lose():
 def test_the_side_behind_repeats_and_the_side_ahead_does_not():
     edges = {0: [1, 2], 1: [0], 2: [3], 3: [4], 4: [5]}
     for lead, move, value in [(0.5, 2, 0.5), (-0.5, 1, 0.0)]:
-        values = {node: lead for node in range(6)} | {0: 0.9, 1: 0.9}
+        values = dict.fromkeys(range(6), lead) | {0: 0.9, 1: 0.9}
         game = graph(edges, values, repetitions=3)
         history = [game, game.play(1)] * 2
         line = search(game, Limit(depth=1), history=history[1:]).lines[0]

@@ -15,7 +15,9 @@ CHAIN = "BB.B...../BBB.B..../BWBW...W./WWW.....W/WWWWW..W. b"
 
 
 def texts(drawing):
-    return [node.text for node in ElementTree.fromstring(drawing).iter() if node.tag.endswith("text")]
+    return [
+        node.text for node in ElementTree.fromstring(drawing).iter() if node.tag.endswith("text")
+    ]
 
 
 def test_the_textbook_tree_is_cut_where_the_textbook_cuts_it():
@@ -56,7 +58,9 @@ def test_every_value_and_bound_in_a_tree_is_true(algorithm):
     for seed in range(25):
         position = Thicket(7919 * seed + 1, seed % 2, 5)
         tree = plywise.tree(position, algorithm=algorithm, depth=3)
-        assert tree.summary["nodes"] == plywise.analyse(position, algorithm=algorithm, depth=3).nodes
+        assert (
+            tree.summary["nodes"] == plywise.analyse(position, algorithm=algorithm, depth=3).nodes
+        )
         root = tree.root()
         for start in root.children if root.kind == "passes" else [root]:
             assert_true(start, position, 3)
@@ -72,7 +76,11 @@ def assert_true(node, position, depth):
 
 @pytest.mark.parametrize(
     "written",
-    ["[{0.5: [2,4], 0.5: [7,4]}, 1]", "[chance([2,4],[7,4]),1]", "[[(1/2,[2,4]),(.5,[7,4])],\r\n+1,]"],
+    [
+        "[{0.5: [2,4], 0.5: [7,4]}, 1]",
+        "[chance([2,4],[7,4]),1]",
+        "[[(1/2,[2,4]),(.5,[7,4])],\r\n+1,]",
+    ],
 )
 def test_chance_may_be_typed_in_several_ways(written):
     tree = plywise.tree(written, algorithm="expectiminimax")

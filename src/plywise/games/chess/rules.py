@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from plywise import jit
+from plywise import games, jit
 from plywise.games.chess import movegen, textbook
 from plywise.games.chess.attacks import EVERYWHERE, LIGHT_SQUARES, RANK_1
 from plywise.games.chess.pieces import (
@@ -248,3 +248,6 @@ class Position(NamedTuple):
 
     def game_name(self) -> str:
         return "chess960" if self.chess960 else "chess"
+
+    def _repr_svg_(self) -> str:
+        return games.of(self).notation.svg(self)

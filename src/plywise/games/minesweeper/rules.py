@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
+from plywise import games
 from plywise import text as texts
 from plywise.errors import InputError, LimitError, PositionError
 
@@ -100,6 +101,9 @@ class Position:
 
     def game_name(self) -> str:
         return "minesweeper"
+
+    def _repr_svg_(self) -> str:
+        return games.of(self).notation.svg(self)
 
     @property
     def size(self) -> Size:

@@ -1,6 +1,6 @@
 import pytest
-
 from games.minesweeper.plain import GAME, analyse, layouts, scattered, win_chances
+
 from plywise.game import Limit, Request
 
 

@@ -1,4 +1,5 @@
 from games.minesweeper.plain import GAME, analyse, layouts, played, scattered, win_chances
+
 from plywise.game import Limit, Request
 from plywise.games.minesweeper.engine import guess
 from plywise.games.minesweeper.solver import solver_for

@@ -1,8 +1,8 @@
 from collections import Counter
 
 import pytest
-
 from games.minesweeper.plain import layouts
+
 from plywise.games.minesweeper import grids
 from plywise.games.minesweeper.solver import cells_where, solver_for
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-
 from games.minesweeper.plain import analyse, cells, layouts, scattered, split, tangled
+
 from plywise.games.minesweeper.rules import Position
 
 pytestmark = pytest.mark.bounds

@@ -3,7 +3,6 @@ from collections import Counter
 from itertools import combinations
 
 import pytest
-
 from games.minesweeper.plain import (
     analyse,
     around,
@@ -16,12 +15,12 @@ from games.minesweeper.plain import (
     split,
 )
 from games.minesweeper.proofs.checker import check
+
 from plywise import jit
 from plywise.games.minesweeper import grids
 from plywise.games.minesweeper.conflicts import odds_of
 from plywise.games.minesweeper.proofs import cases
 from plywise.games.minesweeper.proofs.prover import prove
-
 
 
 def explained(position):

@@ -71,7 +71,11 @@ def _prospects(survey: Survey, tune: Array) -> float:
         return math.exp(-counter.log_layouts) * (1.0 + tune[0])
     blend = first if second == 0.0 else first + tune[1] * (second - first)
     blend = 1.0 - (1.0 - blend) * tune[3]
-    return blend * (1.0 + tune[0] + tune[4] * max(0.0, 1.0 - 2.0 / max(safe, 1))) if first == 1.0 else blend
+    return (
+        blend * (1.0 + tune[0] + tune[4] * max(0.0, 1.0 - 2.0 / max(safe, 1)))
+        if first == 1.0
+        else blend
+    )
 
 
 def _seems_dead(survey: Survey, cell: int) -> bool:

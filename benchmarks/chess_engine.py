@@ -1,0 +1,148 @@
+"""The chess engine beside Stockfish, Glaurung and Ethereal, on one thread each.
+
+    python benchmarks/chess_engine.py [perft] [speed] [start] [memory] [tactics] [levels]
+                                      [glaurung] [ethereal] [--games N] [--workers N]
+
+perft     leaves a second, beside Stockfish
+speed     nodes a second and depth after a second, beside Stockfish and Glaurung
+start     seconds until plywise-uci is ready, warm and cold
+memory    the peak over a long search, less the hash
+tactics   the Win at Chess positions, at a second each
+levels    each level against the one below
+glaurung, ethereal   a match at 4 s + 0.04 s, which resumes if it is interrupted
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import chess.engine
+from common import compare, match, program, reference, run_parts
+
+import plywise
+from plywise.games.chess import CHESS
+from plywise.games.chess.benchmark import POSITIONS
+
+UCI = [sys.executable, "-m", "plywise.cli.uci"]
+PERFTS = list(zip(POSITIONS[:3], (6, 5, 5), strict=True))
+HASH_MB = 64
+
+
+def engine_of(command):
+    engine = chess.engine.SimpleEngine.popen_uci(command, timeout=300)
+    wanted = {"Threads": 1, "OwnBook": False, "Hash": HASH_MB}
+    engine.configure({name: value for name, value in wanted.items() if name in engine.options})
+    return engine
+
+
+def perft(arguments):
+    counts = [plywise.count("chess", fen, depth=depth) for fen, depth in PERFTS]
+    leaves, theirs = sum(count.leaves for count in counts), None
+    if path := program("stockfish"):
+
+        def seconds(script):
+            started = time.perf_counter()
+            said = subprocess.run(path, input=script, text=True, capture_output=True).stdout
+            return time.perf_counter() - started, said
+
+        taken, said = seconds("".join(f"position fen {f}\ngo perft {d}\n" for f, d in PERFTS))
+        assert all(f"Nodes searched: {count.leaves}\n" in said for count in counts)
+        theirs = leaves / (taken - seconds("isready\n")[0])
+    ours = leaves / sum(count.seconds for count in counts)
+    compare("perft", ours, "Stockfish", theirs, "leaves a second")
+
+
+def speed(arguments):
+    def measured(command):
+        with engine_of(command) as engine:
+            limit = chess.engine.Limit(time=1)
+            found = [engine.analyse(chess.Board(fen), limit) for fen in POSITIONS]
+        rate = sum(info["nodes"] for info in found) / sum(info["time"] for info in found)
+        return rate, sum(info["depth"] for info in found) / len(found)
+
+    rate, depth = measured(UCI)
+    for name in ("stockfish", "glaurung"):
+        theirs = measured(path) if (path := program(name)) else (None, None)
+        compare("search", rate, name.title(), theirs[0], "nodes a second")
+        compare("mean depth in a second", depth, name.title(), theirs[1], "plies")
+
+
+def start(arguments):
+    plywise.warm("chess")
+    with tempfile.TemporaryDirectory() as empty:
+        for name, home in (("warm", {}), ("cold", {"PLYWISE_HOME": empty})):
+            began = time.perf_counter()
+            with chess.engine.SimpleEngine.popen_uci(
+                UCI, timeout=300, env=os.environ | home
+            ) as engine:
+                answered = time.perf_counter() - began
+                engine.ping()
+                print(
+                    f"{name}: uciok in {answered:.2f} s, readyok in {time.perf_counter() - began:.2f} s"
+                )
+
+
+def memory(arguments):
+    with tempfile.TemporaryDirectory() as empty:
+        for name, home in (("warm", {}), ("cold", {"PLYWISE_HOME": empty})):
+            with chess.engine.SimpleEngine.popen_uci(
+                UCI, timeout=300, env=os.environ | home
+            ) as engine:
+                engine.configure({"Hash": HASH_MB})
+                engine.ping()
+                status, peaks = Path(f"/proc/{engine.transport.get_pid()}/status"), []
+                if not status.exists():
+                    return print("memory: measured only on Linux")
+                for fen in POSITIONS:
+                    engine.analyse(chess.Board(fen), chess.engine.Limit(time=4))
+                    peaks.append(int(status.read_text().partition("VmHWM:")[2].split()[0]) // 1024)
+            print(
+                f"{name}: peak MB beyond the hash, every 4 s:", *(peak - HASH_MB for peak in peaks)
+            )
+
+
+def tactics(arguments):
+    if not (path := reference("chess/wac.epd")):
+        return
+    cases, missed = [chess.Board.from_epd(line) for line in path.read_text().splitlines()], []
+    with plywise.Engine("chess", time=1) as engine:
+        for board, notes in cases:
+            engine.reset()
+            if chess.Move.from_uci(engine.analyse(board.fen()).best) not in notes["bm"]:
+                missed.append(notes["id"])
+    print(f"Win at Chess: {len(cases) - len(missed)} of {len(cases)}; missed", *missed)
+
+
+def levels(arguments):
+    for level in range(2, len(CHESS.levels) + 1):
+        players = (f"engine:level={number},nodes=300000" for number in (level, level - 1))
+        match("chess", *players, games=arguments.games, workers=arguments.workers, adjudicate_win=9)
+
+
+def against(name, arguments):
+    if (path := program(name)) and (openings := reference("chess/openings.fen")):
+        conditions = {"clock": "4+0.04", "openings": openings}
+        conditions |= {"adjudicate_win": 9, "adjudicate_draw": 0.1}
+        players = f"engine:hash={HASH_MB}", f"uci:{path},Hash={HASH_MB}"
+        match("chess", *players, games=arguments.games, workers=arguments.workers, **conditions)
+
+
+def glaurung(arguments):
+    against("glaurung", arguments)
+
+
+def ethereal(arguments):
+    against("ethereal-chess", arguments)
+
+
+if __name__ == "__main__":
+    run_parts(
+        __doc__,
+        [perft, speed, start],
+        [memory, tactics, levels, glaurung, ethereal],
+        games=200,
+        workers=1,
+    )
