@@ -80,9 +80,8 @@ def start(arguments):
             ) as engine:
                 answered = time.perf_counter() - began
                 engine.ping()
-                print(
-                    f"{name}: uciok in {answered:.2f} s, readyok in {time.perf_counter() - began:.2f} s"
-                )
+                ready = time.perf_counter() - began
+                print(f"{name}: uciok in {answered:.2f} s, readyok in {ready:.2f} s")
 
 
 def memory(arguments):

@@ -113,9 +113,8 @@ def openspiel(arguments):
     values = value_iteration.value_iteration(game, -1, 1e-9, cyclic_game=True)
     theirs = time.perf_counter() - started
     compare(f"Pig to {PEER_GOAL}", 1 / found.seconds, "OpenSpiel", 1 / theirs, "solves a second")
-    print(
-        f"its value: Plywise {found.value:.7f}, OpenSpiel {values[str(game.new_initial_state())]:.7f}"
-    )
+    value = values[str(game.new_initial_state())]
+    print(f"its value: Plywise {found.value:.7f}, OpenSpiel {value:.7f}")
 
 
 if __name__ == "__main__":

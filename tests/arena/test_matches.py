@@ -40,6 +40,13 @@ def test_backgammon_pairs_share_their_dice():
     assert (result.unit, result.points, result.wins) == ("points", 0, 3)
 
 
+@pytest.mark.parametrize(
+    ("game", "unit"), [("chess", "elo"), ("pig", "elo"), ("backgammon", "points")]
+)
+def test_the_interval_is_in_elo_unless_the_game_counts_points(game, unit):
+    assert plywise.match(game, "random", "random", games=2, max_plies=20, workers=1).unit == unit
+
+
 def test_the_command_reports_the_documented_keys():
     words = ("match", "tictactoe", "alphabeta:depth=9", "random", "--opening-plies", 0)
     answer = plywise_cli(*words, "--games", 20, "--workers", 1, "--json").answer

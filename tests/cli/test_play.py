@@ -20,9 +20,9 @@ def test_an_illegal_move_is_explained_and_the_prompt_returns():
 
 
 def test_a_hint_names_the_winning_move_and_undo_takes_back_a_whole_turn():
-    out = play("tictactoe", "XX./OO./...", typed=["undo", "hint", "c2", "undo", "c3"])
+    out = play("tictactoe", "XX./OO./...", typed=["undo", "hint", "hint", "c2", "undo", "c3"])
     assert "no move of yours" in out
-    assert "c3" in out.split("hint\n")[1].splitlines()[0]
+    assert "c3" in out.split("hint\n")[2].splitlines()[0]
     assert "Took back c2" in out
     assert "X wins" in out
 

@@ -45,7 +45,7 @@ def value_of(tree, player=0):
 
 
 @settings(max_examples=60)
-@given(trees(st.recursive(st.integers(-3, 3), trees, max_leaves=25)))
+@given(trees(st.recursive(st.integers(-3, 3), lambda inner: trees(inner), max_leaves=25)))
 def test_every_search_agrees_on_any_tree_and_only_mtdf_may_visit_more(tree):
     searched = {name: plywise.tree(tree, algorithm=name) for name in EXACT}
     for name, one in searched.items():

@@ -10,7 +10,7 @@ from web.servers import browser, chromium, served
 
 import plywise
 
-PATIENCE_MS = 180_000
+PATIENCE_MS = 90_000
 """A first compile may come in the middle of any step."""
 NIM = f"{Path(__file__).parent.parent / 'sample_games.py'}:Nim"
 
@@ -58,7 +58,7 @@ def press(page, name):
 def begin(page, game, position=None, opponent="A friend", **choices):
     page.goto(f"#/play?game={game}" + (f"&position={position}" if position else ""))
     if opponent:
-        page.get_by_text(opponent, exact=True).click()
+        page.get_by_role("radio", name=opponent).check()
     for label, value in choices.items():
         page.get_by_label(label, exact=True).select_option(value)
     press(page, "Start game")
@@ -94,6 +94,7 @@ def test_chess_is_played_by_click_drag_and_typing_then_resumed_and_reviewed(page
     taps(page, "d8 h4")
     expect(page.locator(".result")).to_contain_text("Checkmate")
     page.locator(".result").get_by_role("link", name="Review").click()
+    expect(page.locator(".verdict")).to_be_visible()
     moves(page).nth(2).click()
     expect(page.locator(".verdict")).to_contain_text("Allows mate in 1")
 
@@ -114,6 +115,7 @@ def test_the_tutor_offers_to_take_a_blunder_back(page):
     press(page, "Take it back")
     expect(moves(page)).to_have_count(0)
     press(page, "Hint")
+    press(page, "More")
     expect(page.locator(".hint")).to_contain_text("c3")
 
 
@@ -251,7 +253,11 @@ def test_the_library_lists_and_deletes(page):
 )
 def test_every_game_fits_a_phone_and_has_its_rules(page):
     for game in plywise.list_games():
-        for section, shown in (("play", ".stage .board"), ("rules", "main h1")):
+        for section, shown in (
+            ("play", "main h1"),
+            ("analyse", ".stage .board"),
+            ("rules", "main h1"),
+        ):
             page.goto("about:blank")
             page.goto(f"#/{section}?game={game['game']}")
             expect(page.locator(shown).first).to_be_visible()

@@ -9,7 +9,6 @@ from plywise.arena import statistics
 from plywise.arena.fixtures import Plan, Played
 from plywise.arena.statistics import Interval, PairedMean
 from plywise.game import Json
-from plywise.search import hooks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +74,7 @@ class Tally:
         self._forfeits: list[Json] = []
         game = plan.game
         self._setting = game.trial().setting(plan.options) if game.can("trial") else None
-        self._for_points = self._setting is None and hooks.max_score(game.notation.start()) > 1
+        self._for_points = self._setting is None and game.notation.counts_points()
 
     @property
     def count(self) -> int:

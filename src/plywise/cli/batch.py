@@ -17,6 +17,7 @@ from plywise.games import custom
 from plywise.games.entry import GameType
 
 MAX_POSITION_BYTES = 2**20
+_TITLE_ADVICE = " (if this line is a title, start it with #)"
 _FILE_NAME = re.compile(r"\S*\w\.[A-Za-z]{3,4}")
 
 
@@ -62,10 +63,12 @@ def for_each(
                     raise typer.Exit(INTERRUPTED)
         except (InputError, RulesError) as error:
             failed = True
+            # Skipping a title unasked would hide a bad first position, and shift every answer.
+            told = f"line {number}: {error}" + _TITLE_ADVICE * (number == 1 and " " in line)
             if as_json:
-                emit({"error": f"line {number}: {error}", "line": number})
+                emit({"error": told, "line": number})
             else:
-                note(f"Error: line {number}: {error}")
+                note(f"Error: {told}")
     if failed:
         raise typer.Exit(BAD_INPUT)
 

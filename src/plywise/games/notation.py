@@ -102,6 +102,10 @@ class Notation(Generic[P]):
                 return Result(0.0, "threefold repetition" if times == 3 else "repetition")
         return None
 
+    def counts_points(self) -> bool:
+        """Whether a result may be worth more than one win."""
+        return hooks.max_score(self.game.notation.start()) > 1
+
     def sign(self, position: Any) -> int:
         """Turns a value for the side to move into player 0's, and back."""
         return hooks.sign(position)

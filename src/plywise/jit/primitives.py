@@ -15,15 +15,15 @@ import numpy as np
 from plywise.jit.bits import mix, wrap
 from plywise.jit.structs import Array, Struct
 
-T = TypeVar("T")
+Cells = TypeVar("Cells", bound=tuple[Any, ...])
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def replaced(cells: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
+def replaced(cells: Cells, index: int, value: object) -> Cells:
     """A copy of a tuple with one item changed."""
     changed = list(cells)
     changed[index] = value
-    return tuple(changed)
+    return cast(Cells, tuple(changed))
 
 
 def scratch(dtype: Any, size: int) -> Array:

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.bounds
 
 NOTATION = games.find("backgammon").notation
 OPENING = "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10"
-IN_A_MATCH = "XGID=-a--B-DBB---dE---cbe----A-:1:-1:-1:52:2:4:0:7:10"
+IN_A_MATCH = "XGID=-a--B-DBB---dD---cbe----A-:1:-1:-1:52:2:4:0:7:10"
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ MATCH = """ 3 point match
   3) 42: 6/2 6/4                     Doubles => 2
   4)  Drops                          Wins 1 point
 """
-PLAYS = ["8/5 6/5", "24/18 13/9", "13/7* 8/7", "bar/23 13/8", "6/4 6/2", "double", "pass"]
+PLAYS = ["8/5 6/5", "24/18 13/9", "13/7* 8/7", "bar/23 13/8", "6/4 6/2*", "double", "pass"]
 
 
 def reviewed(data, **settings):

@@ -128,10 +128,9 @@ def test_real_files_have_the_moves_that_python_chess_reads(reference_data):
             assert (ours, variant in problems[0].message.lower()) == ([], True)
             continue
         stream = io.StringIO(text.replace("\n\n\n", "\n\n"))
-        theirs = [
-            [m.uci() for m in g.mainline_moves()]
-            for g in iter(lambda: chess.pgn.read_game(stream), None)
-        ]  # noqa: B023
+        theirs = []
+        while game := chess.pgn.read_game(stream):
+            theirs.append([move.uci() for move in game.mainline_moves()])
         assert (ours, problems) == (theirs, []), path.name
 
 

@@ -12,7 +12,7 @@ from plywise.review import Upload
 
 NOTATION = games.find("fanorona").notation
 SAMPLE = "BB.B...../BBB.B..../BWBW...W./WWW.....W/WWWWW..W. b"
-LONG_CHAINS = ".B.B.B.B./B.B.B.B.B/.B.BW..B./B.B.B.B.B/.B.B.B.B. w"
+LONG_CHAINS = ".BBB..B../.B..B..B./B.BBWB..B/..BB..BB./BB..B.BBB w"
 
 
 def random_game(game="fanorona"):
@@ -54,7 +54,7 @@ def test_a_small_boards_record_and_its_annotations_read_back():
 
 def test_a_missed_chain_is_named():
     (move,) = reviewed(f"Game: fanorona\nStart: {SAMPLE}\n\n1... c3-d2A\n").games[0].moves
-    assert move.verdict
+    assert move.loss > 0
     assert f"Missed {move.missed}, which takes" in move.comment
 
 

@@ -91,7 +91,8 @@ def test_turns_are_those_of_the_rules_on_a_grid():
 
 def test_the_search_gets_one_turn_for_each_board():
     merged = 0
-    for position in map(NOTATION.parse, map(scattered, range(150))):
+    tangled = ".BBB..B../.B..B..B./B.BBWB..B/..BB..BB./BB..B.BBB w"
+    for position in map(NOTATION.parse, [tangled, *map(scattered, range(150))]):
         room = [0] * position.max_moves
         boards = [position.play(move) for move in room[: position.search_moves(room)]]
         assert sorted(boards) == sorted({position.play(move) for move in position.moves()})

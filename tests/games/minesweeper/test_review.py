@@ -27,7 +27,7 @@ def reviewed(text):
 
 def test_each_click_is_proved_needless_or_forced():
     game = reviewed(recorded("0.*..*..*.. 3", "0 4", "0 1", "f 0 5", "0 9", "0 2"))
-    kinds = ["needless guess", "proved", "mark", "needless guess", "known mine"]
+    kinds = ["needless guess", "proved", "mark", "forced guess", "known mine"]
     assert [move.kind for move in game.moves] == kinds
     assert [move.fatal for move in game.moves] == [False] * 4 + [True]
 

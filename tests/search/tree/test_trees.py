@@ -124,7 +124,7 @@ def test_an_exercise_follows_its_seed_and_its_blank_gives_nothing_away():
     nodes = tree.to_json(blank=True)["nodes"]
     assert [node["value"] for node in nodes if node["leaf"]] == typed.read(written).leaves()
     for node in nodes:
-        assert not (node["cut"] or node["chosen"] or node["order"] or node["alpha"])
+        assert not any(node[key] for key in ("cut", "chosen", "order", "alpha"))
         assert node["leaf"] or node["value"] is None
     assert "chosen line" in texts(tree.svg())
     assert "chosen line" not in texts(tree.svg(blank=True))

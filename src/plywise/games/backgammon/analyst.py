@@ -150,7 +150,8 @@ class BackgammonAnalyst(Analyst):
             return True
         engine = self.engine(request.options)
         playing_on = -engine.rank(position, Request(_ONE_ROLL_AHEAD)).choices[0].equity
-        return engine.ladder.pay[1 - position.turn, 0, kind - 1] >= playing_on - RESIGNATION_SLACK
+        offered = float(engine.ladder.pay[1 - position.turn, 0, kind - 1])
+        return offered >= playing_on - RESIGNATION_SLACK
 
     def hints(self, session: Session, request: Request) -> list[str]:
         assert isinstance(session, BackgammonSession)

@@ -152,7 +152,9 @@ class Engine:
 
     def _rows_by_roll(self, boards: Array, turn: int, plies: int) -> Array:
         out = np.zeros((len(boards), ROLLS, WIDTH))
-        self._share(lambda worker, *share: self._assess(worker, boards, turn, plies, *share, out))
+        self._share(
+            lambda worker, first, step: self._assess(worker, boards, turn, plies, first, step, out)
+        )
         return out
 
     def _rows(self, boards: Array, turn: int, plies: int) -> Array:

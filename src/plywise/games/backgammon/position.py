@@ -7,7 +7,7 @@ cube's actions, which only the tuned search weighs.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -49,8 +49,9 @@ class Position(NamedTuple):
     terms: Terms
     evaluator: Evaluator
 
-    max_score = 3.0  # type: ignore[misc]
-    max_moves = MAX_PLAYS  # type: ignore[misc]
+    if not TYPE_CHECKING:  # type: ignore[misc]  # mypy would take constants for fields.
+        max_score = 3.0
+        max_moves = MAX_PLAYS
 
     @property
     def player(self) -> int:

@@ -44,7 +44,7 @@ WILD_TURNS = 24
 LESSON_SHARE = 0.3
 """Of explored turns: their plays and equities are kept for the sieve."""
 MOST_TURNS = 400
-_LESSON_ROWS_A_GAME = 400
+_LESSON_ROWS_A_GAME = 4000
 
 
 class Examples(NamedTuple):
@@ -63,6 +63,8 @@ class _Log(jit.Struct):
     random: int
     turns: int
     lessons: int
+    most_lessons: int
+    """Set for each game, so that no game depends on which others share its batch."""
     error: float
     boards: jit.Array = jit.buffer(np.int32, 2)
     targets: jit.Array = jit.buffer(np.float32, 2)
@@ -99,7 +101,7 @@ def _look_ahead(evaluator: Evaluator, board: Board, best_plays: jit.Array) -> Ch
 def _explore(evaluator: Evaluator, log: _Log, board: Board, roll: int, noise: float) -> int:
     plays = jit.scratch(np.int64, MAX_PLAYS)
     count = list_plays(board, HIGH_DIE[roll], LOW_DIE[roll], plays)
-    fits = 1 < count <= len(log.lesson_starts) - log.lessons
+    fits = 1 < count <= log.most_lessons - log.lessons
     is_lesson = fits and not board.is_race() and log.uniform() < LESSON_SHARE
     chosen, highest = 0, -math.inf
     for number in range(count):
@@ -159,6 +161,7 @@ def play_games(weights: Weights, seed: int, games: range) -> Examples:
     play_game = _play_game.prepare(evaluator, log, START)
     for game in games:
         log.random = jit.mix(jit.mix(seed) ^ game)
+        log.most_lessons = log.lessons + _LESSON_ROWS_A_GAME
         play_game(evaluator, log, START)
     return Examples(
         log.boards[: log.turns],

@@ -67,6 +67,9 @@ class ChessNotation(Notation[Position]):
         result = super().result(position, since_irreversible)
         return result and replace(result, score=result.score / MATE_IN_PAWNS)
 
+    def counts_points(self) -> bool:
+        return False
+
     def ending(self, position: Position) -> str:
         if position.count_moves() == 0:
             return "checkmate" if position.checkers() else "stalemate"

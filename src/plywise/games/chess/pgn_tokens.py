@@ -44,7 +44,11 @@ _KNOWN_TAG = re.compile(
     r'(?m)^[ \t]*\[[ \t]*(?:event|white|black|result|fen|variant)[ \t]*["“”]', re.IGNORECASE
 )
 _LAST_COMMENT = re.compile(r"[ \t]*(\{[^}\n]*\})")
-_OTHER_GAMES = re.compile(r"\d\) +[1-6]-?[1-6]:|\(;\s*[A-Z]{2}\[|\b[a-i]\d-[a-i]\d[AW]\b")
+_BACKGAMMON = re.compile(r"\d\)\s+[1-6]-?[1-6]:|\(;\s*[A-Z]{2}\[")
+_OTHER_RECORDS = re.compile(
+    r"^[ \t]*game[ \t]*:[ \t]*(?:fanorona|minesweeper)|\b[a-i]\d[-–—][a-i]\d[aw]\b", re.I | re.M
+)
+"""A Fanorona paika, such as a1-a2, would pass for a chess move."""
 
 
 class Token(NamedTuple):
@@ -67,7 +71,9 @@ class RawGame:
 
 def looks_like_pgn(text: str) -> bool:
     head = text[:100_000]
-    if _OTHER_GAMES.search(head) and not _NUMBERED_MOVE.search(re.sub(r"\S+[AW]\b", "", head)):
+    if _OTHER_RECORDS.search(head) and not _KNOWN_TAG.search(head):
+        return False
+    if _BACKGAMMON.search(head) and not _NUMBERED_MOVE.search(head):
         return False
     return bool(
         _KNOWN_TAG.search(head) or _NUMBERED_MOVE.search(head) or _BARE_MOVES.match(head.lstrip())

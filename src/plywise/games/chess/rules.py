@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from plywise import games, jit
 from plywise.games.chess import movegen, textbook
@@ -53,11 +53,12 @@ class Position(NamedTuple):
     chess960: int
     """1 if castling is written as in Chess960. The rules are the same."""
 
-    max_score = MATE_IN_PAWNS  # type: ignore[misc]
-    max_moves = MAX_MOVES  # type: ignore[misc]
-    repetitions = 3  # type: ignore[misc]
-    textbook_depth = 3  # type: ignore[misc]
-    perft_ignores_outcome = True  # type: ignore[misc]
+    if not TYPE_CHECKING:  # type: ignore[misc]  # mypy would take constants for fields.
+        max_score = MATE_IN_PAWNS
+        max_moves = MAX_MOVES
+        repetitions = 3
+        textbook_depth = 3
+        perft_ignores_outcome = True
 
     @property
     def occupied(self) -> int:

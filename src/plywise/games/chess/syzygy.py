@@ -33,16 +33,18 @@ class Tablebases:
         """`folders` may be several, joined as in PATH."""
         self.folders = folders
         self._tables = chess.syzygy.Tablebase()
+        self.most_pieces = 0
         for folder in filter(None, str(folders).split(os.pathsep)):
             try:
-                found = self._tables.add_directory(os.path.expanduser(folder))
+                files = Path(folder).expanduser().iterdir()
+                found = [file.stem for file in files if self._tables.add_file(file)]
             except OSError as error:
                 raise InputError(
                     f"cannot read the tablebases in {folder}: {error.strerror}"
                 ) from error
             if not found:
                 raise InputError(f"{folder} holds no Syzygy tables (.rtbw and .rtbz files)")
-        self.most_pieces = max((len(name) - 1 for name in self._tables.wdl), default=0)
+            self.most_pieces = max(self.most_pieces, *(len(name) - len("v") for name in found))
 
     def close(self) -> None:
         self._tables.close()

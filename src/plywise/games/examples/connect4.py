@@ -14,7 +14,7 @@ A move is a column, from 0 to 6. People call them 1 to 7.
 """
 
 from collections.abc import Iterator, MutableSequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import plywise
 
@@ -88,7 +88,9 @@ class ConnectFour(NamedTuple):
 
     # Optional methods. Each makes some search stronger or quicker.
 
-    max_moves = COLUMNS  # type: ignore[misc]
+    if not TYPE_CHECKING:  # type: ignore[misc]  # Only mypy needs this line.
+        max_moves = COLUMNS
+        sides = ("X", "O")
 
     def evaluate(self) -> float:
         """Discs near the middle lie on the most lines."""
@@ -131,8 +133,6 @@ class ConnectFour(NamedTuple):
         return safe if safe else landings & -landings
 
     # Text. This is never compiled, so any Python will do.
-
-    sides = ("X", "O")  # type: ignore[misc]
 
     def name(self, move: int) -> str:
         return str(move + 1)

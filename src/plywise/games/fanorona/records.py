@@ -15,6 +15,7 @@ from plywise.errors import InputError, LimitError
 from plywise.game import Result
 from plywise.games.abilities import Problem
 from plywise.games.fanorona.rules import BLACK, Position
+from plywise.search import hooks
 
 VERSION = "1"
 SUFFIX = ".fan"
@@ -156,7 +157,7 @@ class _Replay:
                 tags.setdefault("Result", word)
                 break
             try:
-                if stood[position] == Position.repetitions:
+                if stood[position] == hooks.repetitions(position):
                     raise InputError("the game is already drawn by threefold repetition")
                 move = notation.parse_move(position, word)
             except InputError as error:

@@ -80,6 +80,7 @@ class FanoronaReviewer:
         loss = round(max(0.0, 50 * (best.value - value)), 2)
         verdict = verdict_of(loss)
         better = best.move if loss else name
+        notable = verdict or (loss and position.gain(best.code) > position.gain(move))
         return ReviewedMove(
             move=name,
             best=better,
@@ -90,7 +91,7 @@ class FanoronaReviewer:
             position=self.notation.format(position),
             advantage=value * hooks.sign(position) + 0.0,
             best_label=str(better),
-            comment=_comment(position, move, best, answer) if verdict and answer else "",
+            comment=_comment(position, move, best, answer) if notable and answer else "",
             extra={
                 "taken": int(position.gain(move)),
                 "missed": best.move if loss and position.gain(best.code) else None,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from plywise import games, jit
 from plywise.games.fanorona import evaluate, numbering, turns
@@ -23,10 +23,11 @@ class Position(NamedTuple):
     player: int
     board: Board
 
-    max_moves = turns.MAX_TURNS
-    repetitions = 3
-    full_depth_moves = 3
-    quiescence_width = 3
+    if not TYPE_CHECKING:  # type: ignore[misc]  # mypy would take constants for fields.
+        max_moves = turns.MAX_TURNS
+        repetitions = 3
+        full_depth_moves = 3
+        quiescence_width = 3
 
     @property
     def empty(self) -> int:

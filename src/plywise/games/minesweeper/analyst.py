@@ -66,7 +66,7 @@ class MinesweeperAnalyst(Analyst):
             exact=odds.exact,
             safe=safe,
             mines=np.argwhere(odds.risk == 1.0).tolist(),
-            wrong_flags=[cell for cell in safe if position[cell] == FLAG],
+            wrong_flags=[cell for cell in safe if position[cell[0], cell[1]] == FLAG],
             best=list(advice.cell) if advice else None,
             reason=advice.reason if advice else WON.reason,
             candidates=reports.candidates(odds, advice, count) if advice else [],
@@ -95,13 +95,13 @@ class MinesweeperAnalyst(Analyst):
             SOLVE_SECONDS if limit.unset else limit.seconds(),
             request.stop,
         )
-        chance = run.value and run.value.wins[run.value.best]
+        chance = run.value.wins[run.value.best] if run.value else None
         reach = f"at most {MOST_SPOTS} cells in play and {MOST_LAYOUTS:,} layouts"
         too_large = f"the tree was not finished: the search takes {reach}, within its limits"
         return Solution(
             value=None if chance is None else 2 * chance - 1,
             plies=None,
-            best=run.value and list(safe[0] if safe else run.value.best),
+            best=list(safe[0] if safe else run.value.best) if run.value else None,
             nodes=run.value.steps if run.value else 0,
             seconds=run.seconds,
             method="endgame search",

@@ -242,7 +242,7 @@ class MinesweeperSession(Session):
             "Seed": str(self.seed),
             "Start": self.start and self.notation.format(self.notation.read(self.start)),
             "Layout": self.layout(),
-            "Result": result and f"{result.score:g} ({result.reason})",
-            "Figures": result and str(self.figures()),
+            "Result": f"{result.score:g} ({result.reason})" if result else None,
+            "Figures": str(self.figures()) if result else None,
         }
         return records.write(header, [step.action for step in self.steps])

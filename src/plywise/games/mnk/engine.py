@@ -120,7 +120,8 @@ def _seek_fours(position: Position, compiled: bool, allowed: float | None) -> _F
     seek = (
         fours.seek.prepare(position, True, 1, 1, line, failures) if compiled else fours.seek.plain
     )
-    started, win = time.perf_counter(), []
+    started = time.perf_counter()
+    win: list[int] = []
     for linked in (True, False):
         left = MOST_FOURS if compiled else MOST_INTERPRETED_FOURS
         for depth in range(1, len(win) // 2 if win else MAX_CELLS):

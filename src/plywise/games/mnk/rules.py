@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -37,10 +37,11 @@ class Position(NamedTuple):
     digest: int
     geometry: Geometry
 
-    max_moves = MAX_CELLS  # type: ignore[misc]
-    ordered_moves = True  # type: ignore[misc]
-    full_depth_moves = 3  # type: ignore[misc]
-    quiescence_depth = 8  # type: ignore[misc]
+    if not TYPE_CHECKING:  # type: ignore[misc]  # mypy would take constants for fields.
+        max_moves = MAX_CELLS
+        ordered_moves = True
+        full_depth_moves = 3
+        quiescence_depth = 8
 
     def moves(self) -> Iterator[int]:
         for cell in range(self.geometry.cells):

@@ -4,7 +4,7 @@ Tallies add and subtract like the counts in them, so a move updates all the coun
 """
 
 _FIELD_BITS = 12
-_FIELD = 2**_FIELD_BITS - 1
+_FIELD = (1 << _FIELD_BITS) - 1
 MOST_LACKING = 4
 
 

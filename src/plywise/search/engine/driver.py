@@ -3,6 +3,7 @@
 import random
 import time
 from collections import Counter, deque
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -55,7 +56,7 @@ class Engine:
                         return
 
         # Helpers that skip depths run ahead of the main thread and fill the table for it.
-        helping = [
+        helping: list[Callable[[], object]] = [
             partial(deque, root.deepen(last, step=2 - index % 2), 0)
             for index, root in enumerate(helpers)
         ]

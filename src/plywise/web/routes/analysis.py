@@ -48,7 +48,8 @@ def reach(shared: Services, place: schemas.Place) -> Reached:
     if place.moves and game.entry.players == 1:
         raise InputError(f"a {game.name} position hides what a move would show, so it takes none")
     position = notation.read(place.position)
-    history, steps = [], []
+    history: list[Any] = []
+    steps: list[schemas.Step] = []
     for name in place.moves:
         if position.outcome() is not None:
             raise IllegalMoveError(f"the game is over after move {len(steps)}")

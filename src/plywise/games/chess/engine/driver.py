@@ -3,7 +3,7 @@
 import random
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -118,7 +118,7 @@ class _Search:
         self._begin()
         depths = range(2, self._last_depth + 1)
         # Every other helper runs a ply ahead, and so fills the table for the rest.
-        helping = [
+        helping: list[Callable[[], object]] = [
             partial(deque, root.deepen(task.position, depths[index % 2 :]), 0)
             for index, root in enumerate(self._roots[1:], 1)
         ]

@@ -25,7 +25,7 @@ def bonus_for(depth: int) -> int:
 
 def _nudge(table: jit.Array, index: int, bonus: int, limit: int) -> None:
     """The nearer an entry is to its limit, the less it moves that way."""
-    table[index] += bonus - int(table[index] * abs(bonus) / limit)
+    table[index] += bonus - int(int(table[index]) * abs(bonus) / limit)
 
 
 def _quiet_index(position: Position, move: int, attacked: int) -> int:

@@ -149,4 +149,4 @@ def fitted(weights: jit.Array, samples: jit.Array, targets: jit.Array, seed: int
         power += (1 - MEMORY) * (ledger.gradient**2 - power)
         direction = velocity / (1 - MOMENTUM**step) / (np.sqrt(power / (1 - MEMORY**step)) + 1e-12)
         weights -= STEP * (1 - (step - 1) / steps) * direction
-    return np.rint(weights.clip(-MAX_WEIGHT, MAX_WEIGHT))
+    return np.asarray(np.rint(weights.clip(-MAX_WEIGHT, MAX_WEIGHT)))

@@ -8,7 +8,7 @@ from plywise import jit
 from plywise.games.minesweeper.engine import endgame as endgames
 from plywise.games.minesweeper.engine.coins import NO_CELL, unavoidable, weigh_threats
 from plywise.games.minesweeper.engine.endgame import MOST_SPOTS, Endgame, new_endgame
-from plywise.games.minesweeper.engine.lookahead import ceiling, outlook
+from plywise.games.minesweeper.engine.lookahead import CEILING, outlook
 from plywise.games.minesweeper.odds.board import DIRECTIONS, HIDDEN, propagate
 from plywise.games.minesweeper.odds.counting import count
 from plywise.games.minesweeper.odds.frontier import INTERIOR
@@ -21,6 +21,8 @@ SAFEST, COIN, ENCLOSED, ENDGAME, LOOKAHEAD = range(5)
 
 LOOKAHEAD_WORK = 10_000_000
 """Once the counts for one guess have taken this many steps, the best cell so far stands."""
+RELIEF = 0.9
+"""The share of a 50/50's risk that counts as saved by a guess which would prevent it."""
 SAME_RISK = 1e-13
 TIE = 1e-9
 """Scores this close are equal, so that rounding, which varies by machine, decides nothing."""
@@ -41,7 +43,6 @@ class Engine(jit.Struct):
     relief: Array = jit.buffer(np.float64)
     sides: Array = jit.buffer(np.int8)
     chain: Array = jit.buffer(np.int32)
-    tune: Array = jit.array(np.float64, 16)
 
 
 def new_engine(rows: int, columns: int) -> Engine:
@@ -49,7 +50,6 @@ def new_engine(rows: int, columns: int) -> Engine:
     size = len(survey.risk)
     return Engine(
         survey=survey,
-        tune=[0.05, 0.2, 0.9, 1.0] + [0.0] * 12,
         endgame=new_endgame(),
         candidates=np.zeros(size, _CANDIDATE),
         relief=np.zeros(size),
@@ -174,13 +174,11 @@ def _list_candidates(engine: Engine) -> int:
 
 def _best_outlook(engine: Engine, candidate_count: int, log_layouts: float) -> int:
     """Scores the candidates, most promising first, until no other can beat the best."""
-    survey, candidates, tune = engine.survey, engine.candidates, engine.tune
+    survey, candidates = engine.survey, engine.candidates
     for index in range(candidate_count):
         cell = candidates[index].cell
-        crowding = (100 * TIE + tune[7]) * jit.popcount(int(survey.board.around[cell]))
-        if survey.counter.frontier.group_of[cell] == INTERIOR:
-            crowding += tune[6]
-        candidates[index].bound = 1.0 - survey.risk[cell] + tune[2] * engine.relief[cell] - crowding
+        crowding = 100 * TIE * jit.popcount(int(survey.board.around[cell]))
+        candidates[index].bound = 1.0 - survey.risk[cell] + RELIEF * engine.relief[cell] - crowding
     best, best_score, work_limit = NO_CELL, 0.0, survey.counter.work + LOOKAHEAD_WORK
     while survey.counter.work < work_limit and not engine.endgame.halt.is_set():
         top = 0
@@ -188,13 +186,13 @@ def _best_outlook(engine: Engine, candidate_count: int, log_layouts: float) -> i
             if candidates[index].bound > candidates[top].bound + TIE:
                 top = index
         cell, kind, bound = candidates[top].cell, candidates[top].kind, candidates[top].bound
-        if bound * ceiling(tune) <= best_score:
+        if bound * CEILING <= best_score:
             break
         for index in range(candidate_count):
             if candidates[index].kind == kind:
                 candidates[index].bound = 0.0
         boost = bound / (1.0 - survey.risk[cell])
-        score = boost * outlook(survey, cell, log_layouts, best_score / boost, tune)
+        score = boost * outlook(survey, cell, log_layouts, best_score / boost)
         if score > best_score + TIE:
             best, best_score = cell, score
     return best

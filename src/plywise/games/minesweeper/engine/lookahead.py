@@ -7,14 +7,17 @@ from plywise.games.minesweeper.odds.board import DIRECTIONS, assume, retract
 from plywise.games.minesweeper.odds.counting import count, risk_of, weigh
 from plywise.games.minesweeper.odds.survey import Survey
 from plywise.games.minesweeper.odds.trellis import COUNTED
-from plywise.jit import Array
 
+CEILING = 1.05
+"""What a position with a safe cell counts for: certain survival, and a bonus for progress."""
+SECOND_SHARE = 0.2
+"""The weight of the second safest cell, beside the safest, in the next guess's safety."""
 DEAD = -1.0
 """The score of a cell that can show only one number, so that opening it reveals nothing."""
 _ROUNDING = 1e-9
 
 
-def outlook(survey: Survey, cell: int, log_layouts: float, to_beat: float, tune: Array) -> float:
+def outlook(survey: Survey, cell: int, log_layouts: float, to_beat: float) -> float:
     """The chance of surviving this guess and the next, with a bonus for progress.
 
     Returns 0 as soon as it is clear that the score will not pass `to_beat`.
@@ -34,7 +37,7 @@ def outlook(survey: Survey, cell: int, log_layouts: float, to_beat: float, tune:
         mines = likeliest + (turn + 1) // 2 * (1 if turn % 2 else -1)
         if not 0 <= mines <= jit.popcount(around) or unseen < _ROUNDING:
             continue
-        if score + unseen * ceiling(tune) <= to_beat:
+        if score + unseen * CEILING <= to_beat:
             score = 0.0
             break
         board.shown[cell] = board.marked[cell] + mines
@@ -43,17 +46,13 @@ def outlook(survey: Survey, cell: int, log_layouts: float, to_beat: float, tune:
             unseen -= chance
             values += 1
             weigh(counter, board)
-            score += chance * (_prospects(survey, tune) - tune[5] * math.log(chance))
+            score += chance * _prospects(survey)
     board.number_count -= 1
     retract(board, cell)
     return DEAD if values == 1 and unseen < _ROUNDING else score
 
 
-def ceiling(tune: Array) -> float:
-    return 1.0 + tune[0] + 0.8 * max(tune[4], 0.0) + max(tune[5], 0.0) * 1.5
-
-
-def _prospects(survey: Survey, tune: Array) -> float:
+def _prospects(survey: Survey) -> float:
     """How well the position just counted can be continued: by its two safest useful cells."""
     counter, frontier = survey.counter, survey.counter.frontier
     first = second = 0.0
@@ -68,14 +67,9 @@ def _prospects(survey: Survey, tune: Array) -> float:
         if safety > second and not _seems_dead(survey, cell):
             first, second = max(first, safety), min(first, safety)
     if first == 0.0:
-        return math.exp(-counter.log_layouts) * (1.0 + tune[0])
-    blend = first if second == 0.0 else first + tune[1] * (second - first)
-    blend = 1.0 - (1.0 - blend) * tune[3]
-    return (
-        blend * (1.0 + tune[0] + tune[4] * max(0.0, 1.0 - 2.0 / max(safe, 1)))
-        if first == 1.0
-        else blend
-    )
+        return math.exp(-counter.log_layouts) * CEILING
+    blend = first if second == 0.0 else first + SECOND_SHARE * (second - first)
+    return blend * CEILING if first == 1.0 else blend
 
 
 def _seems_dead(survey: Survey, cell: int) -> bool:

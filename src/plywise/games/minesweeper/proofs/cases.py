@@ -67,7 +67,7 @@ class CaseSearch:
 
     def _follow(self, known: dict[Cell, bool]) -> _Branch:
         self._tick()
-        deductions = []
+        deductions: list[Deduction] = []
         while known.get(self._goal) != self._mine:
             deduction = _simplest(self._equations, known)
             if deduction is None:
