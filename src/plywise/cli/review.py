@@ -32,7 +32,7 @@ from plywise.cli.common import (
 )
 from plywise.errors import InputError
 from plywise.game import Limit
-from plywise.games.abilities import ReviewedGame
+from plywise.games.abilities import ReviewedGame, ReviewedMove
 from plywise.review import ReviewRun, Upload
 from plywise.review.files import describe
 
@@ -112,22 +112,36 @@ def _emit(run: ReviewRun, games: Iterator[ReviewedGame]) -> None:
 def show_game(number: int, game: ReviewedGame, every: bool) -> None:
     title = f" ({game.title})" if game.title else ""
     show(f"\n[bold]Game {number}: {safe(' - '.join(game.players) + title)}[/]")
-    table = new_table("Move", ">Eval", "Verdict", ">Loss", "Better", "")
-    for move in game.moves:
-        if move.verdict or every:
-            table.add_row(
-                safe(move.label),
-                safe(move.extra.get("evaluation", "")),
-                f"[{_COLOURS[move.verdict]}]{move.verdict}[/]" if move.verdict else "",
-                f"{move.loss:.3g}" if move.loss else "",
-                safe(move.extra.get("line_label") or move.best_label) if move.loss else "",
-                safe(move.comment),
-            )
-    out.print(table if table.row_count else "No errors.")
+    listed = [move for move in game.moves if move.verdict or every]
+    width = max((len(move.label) for move in listed), default=0)
+    for move in listed:
+        _show_move(move, width)
+    if not listed:
+        show("No errors.")
     summary = new_table("", *(f">{safe(name)}" for name in game.players))
     for key in [key for key in game.summary[0] if key != "player"] if game.summary else []:
-        summary.add_row(key.replace("_", " "), *(figure(one.get(key)) for one in game.summary))
+        summary.add_row(_heading(key), *(figure(one.get(key)) for one in game.summary))
     out.print("", summary)
+
+
+def _show_move(move: ReviewedMove, width: int) -> None:
+    """Lines are left unwrapped, so that a position can be copied whole."""
+    verdict = f"[{_COLOURS[move.verdict]}]{move.verdict}[/] " if move.verdict else ""
+    loss = f"(loses {move.loss:.3g})" if move.loss else ""
+    evaluation = move.extra.get("evaluation", "")
+    show(f"{safe(f'{move.label:{width}} {evaluation:>7}')}  {verdict}{loss}".rstrip())
+    better = move.extra.get("line_label") or move.best_label
+    notes = [move.comment[:1].upper() + move.comment[1:]]
+    if move.loss and better.lower() not in move.comment.lower():
+        notes.append(f"Better: {better}")
+    for words in filter(None, notes):
+        show(f"    {safe(words)}")
+    if "position_label" in move.extra:
+        show(f"    [dim]{safe(move.position_label)}[/]")
+
+
+def _heading(key: str) -> str:
+    return "PR" if key == "pr" else key.replace("_", " ")
 
 
 def _show_totals(run: ReviewRun) -> None:
@@ -143,7 +157,7 @@ def _show_totals(run: ReviewRun) -> None:
             table = new_table("", *[">"] * len(rows))
             table.show_header = False
             for name in rows[0]:
-                table.add_row(name.replace("_", " "), *(figure(row.get(name)) for row in rows))
+                table.add_row(_heading(name), *(figure(row.get(name)) for row in rows))
             out.print(table)
     for problem in run.problems:
         note(f"Problem: {describe(problem)}")

@@ -132,6 +132,7 @@ interface ReviewedMove {
   advantage: number;
   best_label: string;
   comment: string;
+  xgid?: string;
 }
 
 interface ReviewedGame {

@@ -4,7 +4,7 @@
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {string} key Such as "first_click". */
-export const titled = (key) => capitalised(key.replaceAll("_", " "));
+export const titled = (key) => (key === "pr" ? "PR" : capitalised(key.replaceAll("_", " ")));
 
 /** @param {number} count */
 export const counted = (count) => count.toLocaleString("en");

@@ -80,7 +80,6 @@ export async function open({ params, signal, show }) {
   /** @param {string} spot */
   function inspect(spot) {
     single(update && (kind.insight?.focusOn?.(update.report, spot) ?? null));
-    findings.querySelector(".argument")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Json | null} chosen */
@@ -88,6 +87,7 @@ export async function open({ params, signal, show }) {
     focus = chosen;
     drawBoard();
     drawFindings();
+    findings.querySelector(".argument")?.scrollIntoView({ block: "nearest" });
   }
 
   function arrive() {
@@ -169,6 +169,7 @@ export async function open({ params, signal, show }) {
     const deeper =
       !solo && update?.done && button("Deeper", () => search(DEEPER_SECONDS), { class: "small" });
     fill(gauge, thinking && !result && !fault && [progress(update), deeper]);
+    gauge.hidden = solo && Boolean(update?.done);
     fill(
       findings,
       fault && callout("warning", fault),

@@ -44,6 +44,9 @@ export class MoveList {
   constructor(game, visit, signal) {
     this.#players = game.players;
     this.#visit = visit;
+    const resizing = new ResizeObserver(() => this.#reveal());
+    resizing.observe(this.element);
+    signal.addEventListener("abort", () => resizing.disconnect());
     shortcuts(
       {
         Home: () => this.#go(0),

@@ -85,7 +85,7 @@ export async function reviewStage(review, around, signal) {
   }
 
   /** @param {ReviewedMove} move */
-  function judgement({ label, verdict: mark, best_label, comment, move, best }) {
+  function judgement({ label, verdict: mark, best_label, comment, move, best, xgid }) {
     const better = best !== null && String(best) !== String(move) && best_label;
     return [
       h(
@@ -100,6 +100,7 @@ export async function reviewStage(review, around, signal) {
         comment && `${capitalised(comment).replace(/\.?$/, ".")} `,
         better && !comment.includes(best_label) && ["Best was ", h("strong", {}, best_label), "."],
       ),
+      xgid && h("code", { class: "position-text" }, xgid),
     ];
   }
 
