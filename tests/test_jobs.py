@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from plywise import jobs
+from plywise.errors import WorkerError
 
 
 def test_jobs_run_in_other_processes_and_come_back_in_order():
@@ -22,5 +23,5 @@ def test_the_job_of_a_worker_that_dies_is_run_again_but_not_for_ever(tmp_path):
     with jobs.pool(2) as pool:
         assert pool.executor.submit(exec, dies_once, {}).result() is None
         assert Path(mark).exists()
-        with pytest.raises(jobs.WorkerError, match="died 3 times"):
+        with pytest.raises(WorkerError, match="died 3 times"):
             pool.executor.submit(os._exit, 1).result()

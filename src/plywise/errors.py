@@ -41,5 +41,9 @@ class StorageError(PlywiseError):
     """A file or database cannot be read or written."""
 
 
+class WorkerError(PlywiseError):
+    """Workers cannot be reached, or keep dying."""
+
+
 class RulesWarning(UserWarning):
     """A user's game runs, but slower or weaker than it could."""

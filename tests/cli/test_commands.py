@@ -164,3 +164,11 @@ def test_a_closed_pipe_ends_the_command_quietly():
         ask(process, "4")
         assert process.wait(120) != 0
         assert process.stderr.read() == ""
+
+
+def test_an_empty_list_and_a_title_line_are_pointed_out(tmp_path):
+    (tmp_path / "list").write_text("\n")
+    assert "no positions" in plywise_cli("moves", "chess", "--positions", tmp_path / "list").refusal
+    ran = plywise_cli("moves", "connect4", "--positions", "-", "--json", stdin="My list\n44\n")
+    assert "start it with #" in ran.answers[0]["error"]
+    assert len(ran.answers[1]["moves"]) == 7

@@ -53,7 +53,7 @@ def for_each(
         return
     if words:
         raise InputError("give either a position or --positions, not both")
-    failed = False
+    failed, number = False, 0
     for number, line in _lines(source):
         if not as_json:
             show(f"[bold]{safe(line)}[/]")
@@ -69,6 +69,8 @@ def for_each(
                 emit({"error": told, "line": number})
             else:
                 note(f"Error: {told}")
+    if number == 0 and source != "-":
+        raise InputError(f"{source} holds no positions; write one on each line")
     if failed:
         raise typer.Exit(BAD_INPUT)
 

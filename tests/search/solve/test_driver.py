@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import pytest
+from sample_games import Nim
 
 from plywise import games, jit
 from plywise.errors import InputError, RulesError
@@ -16,23 +17,6 @@ from plywise.games.examples.pig import Pig
 from plywise.search.solve import METHODS, solve
 
 INTERPRETED = Request(compiled=False)
-
-
-class Nim(NamedTuple):
-    stones: int = 21
-    player: int = 0
-
-    def moves(self):
-        for take in range(1, min(3, self.stones) + 1):  # noqa: UP028
-            yield take
-
-    def play(self, move):
-        return Nim(self.stones - move, 1 - self.player)
-
-    def outcome(self):
-        if self.stones > 0:
-            return None
-        return 1 if self.player == 1 else -1
 
 
 class Shuffle(NamedTuple):

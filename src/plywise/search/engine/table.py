@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from plywise import jit
-from plywise.errors import LimitError
+from plywise.search.memory import empty_entries
 
 LOWER, UPPER = 1, 2
 EXACT = LOWER | UPPER
 
 _ENTRY = np.dtype([("seal", "i8"), ("move", "i8"), ("score", "f8"), ("notes", "i8")])
-_BUCKET_BYTES = 2 * _ENTRY.itemsize
 _PROVEN, _DEPTH_SHIFT, _AGE_SHIFT = 4, 8, 24
 
 
@@ -74,11 +73,4 @@ def _seal(key: int, move: int, score: float, notes: int) -> int:
 
 
 def new_table(megabytes: int) -> Table:
-    """An empty table, each bucket on one cache line. Memory is only touched as it fills."""
-    size = megabytes * 2**20
-    try:
-        memory = np.zeros(size + _BUCKET_BYTES, np.uint8)
-    except MemoryError:
-        raise LimitError(f"there is no memory for a hash of {megabytes:,} MB") from None
-    start = -memory.ctypes.data % _BUCKET_BYTES
-    return Table(entries=memory[start : start + size].view(_ENTRY))
+    return Table(entries=empty_entries(megabytes, _ENTRY))

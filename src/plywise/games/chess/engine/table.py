@@ -9,17 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from plywise import jit
-from plywise.errors import LimitError
 from plywise.games.chess.engine.scores import NO_SCORE
 from plywise.games.chess.pieces import NO_MOVE
 from plywise.jit import shl, shr
+from plywise.search.memory import empty_entries
 
 LOWER, UPPER = 1, 2
 EXACT = LOWER | UPPER
 
 _ENTRY = np.dtype([("seal", "i8"), ("facts", "i8")])
 _WAYS = 4
-_BUCKET_BYTES = _WAYS * _ENTRY.itemsize
 _AGES = 32
 _PLIES_AN_AGE = 4
 """In choosing what to overwrite, an entry loses this much depth for each search since its own."""
@@ -116,11 +115,4 @@ class Table(jit.Struct):
 
 
 def new_table(megabytes: int) -> Table:
-    """An empty table. Memory is only touched as it fills."""
-    size = megabytes * 2**20
-    try:
-        memory = np.zeros(size + _BUCKET_BYTES, np.uint8)
-    except MemoryError:
-        raise LimitError(f"there is no memory for a hash of {megabytes:,} MB") from None
-    start = -memory.ctypes.data % _BUCKET_BYTES
-    return Table(entries=memory[start : start + size].view(_ENTRY))
+    return Table(entries=empty_entries(megabytes, _ENTRY))

@@ -1,0 +1,46 @@
+"""Costly things that a worker keeps from one job to the next."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol, TypeVar
+
+
+class Closable(Protocol):
+    def close(self) -> None: ...
+
+
+C = TypeVar("C", bound=Closable)
+
+_idle: list[tuple[Hashable, Any]] = []
+_idle_lock = threading.Lock()
+
+
+@contextmanager
+def borrowed(key: Hashable, make: Callable[[], C]) -> Iterator[C]:
+    """Something costly, such as an engine, that a worker keeps from one job to the next.
+
+    Only one job has it at a time. It is closed when its pool ends or a job fails with it in hand.
+    """
+    with _idle_lock:
+        place = next((place for place, (held, _) in enumerate(_idle) if held == key), None)
+        kept = None if place is None else _idle.pop(place)[1]
+    thing: C = make() if kept is None else kept
+    try:
+        yield thing
+    except BaseException:
+        thing.close()
+        raise
+    with _idle_lock:
+        _idle.append((key, thing))
+
+
+def release() -> None:
+    """Closes whatever this process keeps for `borrowed` and is not using."""
+    with _idle_lock:
+        things = [thing for _, thing in _idle]
+        _idle.clear()
+    for thing in things:
+        thing.close()
