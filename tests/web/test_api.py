@@ -65,6 +65,12 @@ def test_an_analysis_streams_as_it_deepens(client):
     assert updates[-1]["lines"][0]["steps"][0]["label"] == "Qh4#"
 
 
+@pytest.mark.parametrize("move", ["Ra8#", "Rb8#"])
+def test_either_of_two_mates_loses_nothing(client, move):
+    asked = {"game": "chess", "position": "7k/8/6K1/8/8/8/8/RR6 w - -", "move": move}
+    assert client.post("/api/judge", json=asked).json()["loss"] == 0
+
+
 def test_a_game_is_undone_redone_exported_and_deleted(client):
     state = play(client, start(client, "chess"), "e4", "e5", "Nf3")
     undone = ask(client, state, "seek", played=1).json()

@@ -60,11 +60,8 @@ def judge_action(analyst: Analyst, session: Session, action: str, limit: Limit) 
     value = next((option.value for option in analysis.moves if option.code == move), None)
     if value is None:
         history = [*session.history, position]
-        if result := notation.result(after, history):
-            value = result.score * (1 - 2 * side)
-        else:
-            reply = _analyse(analyst, after, Request(limit, history=history)).value
-            value = reply if after.player == side else -reply
+        reply = _analyse(analyst, after, Request(limit, history=history)).value
+        value = reply if after.player == side else -reply
     loss = max(0.0, 50 * (analyst.advantage(best.value) - analyst.advantage(value)))
     return ReviewedMove(
         move=notation.name(position, move),

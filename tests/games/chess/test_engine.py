@@ -64,6 +64,14 @@ def test_the_engine_finds_the_quickest_mate(fen, moves):
     assert plywise.analyse("chess", fen, depth=8).mate == moves
 
 
+def test_a_proof_is_worth_one_and_a_mate_more_than_any_material():
+    proof = plywise.solve("chess", "7k/8/8/5K2/8/8/8/R7 w - -")
+    assert (proof.value, proof.plies) == (1, 3)
+    mated = "R6k/8/6K1/8/8/8/8/8 b - -"
+    assert plywise.solve("chess", mated).value == -1
+    assert plywise.analyse("chess", mated).value < -100
+
+
 def test_a_node_limit_is_kept_and_repeatable():
     first, second = (plywise.analyse("chess", MIDDLEGAME, nodes=30_000) for _ in range(2))
     assert first.nodes == second.nodes <= 30_000

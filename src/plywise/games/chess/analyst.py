@@ -5,14 +5,14 @@ from dataclasses import replace
 import chess
 
 from plywise.errors import InputError
-from plywise.game import Analysis, Candidate, Request
+from plywise.game import Analysis, Candidate, Report, Request, Solution
 from plywise.games.analyst import Analyst
 from plywise.games.chess import chances
 from plywise.games.chess.boards import to_board, to_move
 from plywise.games.chess.engine.driver import Task, Thought
 from plywise.games.chess.engine.player import Player
 from plywise.games.chess.engine.scores import moves_to_mate, plies_to_mate
-from plywise.games.chess.rules import Position
+from plywise.games.chess.rules import MATE_IN_PAWNS, Position
 from plywise.games.entry import GameType
 from plywise.games.session import Session
 from plywise.search import hooks
@@ -25,6 +25,17 @@ class ChessAnalyst(Analyst):
     def __init__(self, game: GameType) -> None:
         super().__init__(game)
         self._player = Player()
+
+    def analyse(self, position: Position, request: Request) -> Report:
+        """A game's result is 1, 0 or -1, but an analysis is in pawns."""
+        report = super().analyse(position, request)
+        if isinstance(report, Analysis) and report.result:
+            return replace(report, value=report.value * MATE_IN_PAWNS)
+        return report
+
+    def solve(self, position: Position, request: Request, memory_mb: int | None = None) -> Solution:
+        proof = super().solve(position, request, memory_mb)
+        return replace(proof, value=proof.value and proof.value / MATE_IN_PAWNS)
 
     def search(self, position: Position, request: Request) -> Analysis:
         if request.algorithm != "engine":
