@@ -1,3 +1,5 @@
+from unittest import mock
+
 import pytest
 from helpers import plywise_cli
 
@@ -22,6 +24,14 @@ def test_problems_are_listed_and_the_other_games_are_reviewed(pgn, tmp_path):
     assert first["players"] == last["players"] == ["A [bold]", "B"]
     assert [move["verdict"] for move in first["moves"]][2:] == ["blunder", None]
     assert [problem["game"] for problem in ran.answer["problems"]] == [None, 2]
+
+
+def test_ctrl_c_leaves_an_earlier_output_whole(pgn, tmp_path):
+    (tmp_path / "out.pgn").write_text("earlier")
+    with mock.patch("plywise.review.files._judge", side_effect=KeyboardInterrupt):
+        ran = plywise_cli("review", pgn, "--workers", 1, "-o", tmp_path / "out.pgn")
+    assert (ran.status, (tmp_path / "out.pgn").read_text()) == (130, "earlier")
+    assert {path.name for path in tmp_path.iterdir()} == {pgn.name, "out.pgn"}
 
 
 def test_workers_give_the_same_review_in_the_same_order(pgn):

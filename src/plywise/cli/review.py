@@ -80,10 +80,14 @@ def review(
         else:
             for number, game in enumerate(games(), 1):
                 show_game(number, game, every)
+        if run.interrupted:
+            note("Interrupted. The games above are all that were judged.")
+            if output and annotated and (output.exists() or not annotated.tell()):
+                note(f"{output} was not written.")
+                raise typer.Exit(INTERRUPTED)  # A part never takes the place of a whole file.
     if not as_json:
         _show_totals(run)
     if run.interrupted:
-        note("Interrupted. The games above are all that were judged.")
         raise typer.Exit(INTERRUPTED)
 
 

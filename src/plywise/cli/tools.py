@@ -87,10 +87,14 @@ def train(
     options: dict[str, Any],
 ) -> None:
     """Rebuild a game's weights or tables. The same command resumes a stopped run."""
-    with progress_bar() as progress:
-        summary = plywise.train(
-            game, seed=seed, workers=workers, scheduler=scheduler, progress=progress, **options
-        )
+    try:
+        with progress_bar() as progress:
+            summary = plywise.train(
+                game, seed=seed, workers=workers, scheduler=scheduler, progress=progress, **options
+            )
+    except KeyboardInterrupt:
+        note("Interrupted. The same command resumes the run.")
+        raise
     (emit if as_json else show_summary)(summary)
 
 
