@@ -2,6 +2,7 @@ import json
 import os
 import signal
 import subprocess
+from unittest import mock
 from xml.etree import ElementTree
 
 import pytest
@@ -172,3 +173,9 @@ def test_an_empty_list_and_a_title_line_are_pointed_out(tmp_path):
     ran = plywise_cli("moves", "connect4", "--positions", "-", "--json", stdin="My list\n44\n")
     assert "start it with #" in ran.answers[0]["error"]
     assert len(ran.answers[1]["moves"]) == 7
+
+
+def test_ctrl_c_in_training_says_how_to_go_on():
+    with mock.patch("plywise.arena.train", side_effect=KeyboardInterrupt):
+        ran = plywise_cli("train", "chess")
+    assert (ran.status, "same command resumes" in ran.err) == (130, True)

@@ -17,6 +17,7 @@ from plywise.cli.common import (
     emit,
     figure,
     new_table,
+    note,
     out,
     progress_bar,
     safe,
