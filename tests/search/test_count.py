@@ -104,6 +104,6 @@ def test_counting_ends_at_a_stop_flag_and_at_ctrl_c(counting):
     stop.set()
     with pytest.raises(KeyboardInterrupt):
         counting(stop)
-    threading.Timer(0.05, _thread.interrupt_main).start()
+    threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         counting(None)

@@ -39,9 +39,14 @@ def supervise(
     """
     values: list[T] = []
     errors: list[BaseException] = []
-    done = threading.Event()
+    begun, done = threading.Event(), threading.Event()
+    threads: list[threading.Thread] = []
 
     def guarded(task: Callable[[], object], main: bool) -> None:
+        # A thread that Ctrl-C caught half started is never joined, so it must do nothing.
+        begun.wait()
+        if threading.current_thread() not in threads:
+            return
         try:
             task()
         except BaseException as error:
@@ -54,11 +59,11 @@ def supervise(
     halt.clear()
     started = time.perf_counter()
     deadline = started + (float("inf") if seconds is None else seconds)
-    threads: list[threading.Thread] = []
     interrupted = False
     try:
         threads.append(_start(lambda: guarded(lambda: values.append(work()), True)))
         threads.extend(_start(lambda task=task: guarded(task, False)) for task in helpers)
+        begun.set()
         while not done.wait(max(0.0, min(POLL_SECONDS, deadline - time.perf_counter()))):
             if time.perf_counter() >= deadline or (stop is not None and stop.is_set()):
                 break
@@ -66,6 +71,7 @@ def supervise(
         interrupted = True
     finally:
         halt.set()
+        begun.set()
     for thread in threads:
         thread.join()
     if errors:

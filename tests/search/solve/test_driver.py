@@ -131,7 +131,7 @@ def test_a_stop_flag_and_ctrl_c_end_a_proof():
     threading.Timer(0.05, stop.set).start()
     stopped = solve(ConnectFour(), Request(stop=stop))
     assert (stopped.value, stopped.interrupted) == (None, False)
-    threading.Timer(0.05, _thread.interrupt_main).start()
+    threading.Timer(0.3, _thread.interrupt_main).start()
     interrupted = solve(ConnectFour(), Request())
     assert (interrupted.value, interrupted.interrupted) == (None, True)
 
