@@ -169,7 +169,8 @@ def cube_positions(length):
 
 
 def cube_action(no_double, take):
-    if min(take, 1) > no_double:
+    """Where doubling and waiting are worth the same, as in a certain win, it counts as a double."""
+    if round(min(take, 1) - no_double, 6) >= 0:
         return "double, take" if take < 1 else "double, pass"
     return "too good" if no_double > 1 else "no double"
 

@@ -94,7 +94,7 @@ def openspiel(arguments):
     spiel = module("pyspiel", "open_spiel")
     if spiel is None:
         return
-    from open_spiel.python.algorithms import minimax, value_iteration
+    from open_spiel.python.algorithms import minimax
 
     if cases := published("L3_R1")[:PEER_ENDINGS]:
         solutions, ours = solve_all(cases)
@@ -107,6 +107,10 @@ def openspiel(arguments):
                 print(f"{columns}: OpenSpiel finds another value")
         theirs = (time.perf_counter() - started) / len(cases)
         compare("Connect Four endings", 1 / ours, "OpenSpiel", 1 / theirs, "a second")
+
+    if not module("cvxpy"):  # OpenSpiel's value iteration imports it.
+        return
+    from open_spiel.python.algorithms import value_iteration
 
     found = solve_pig(PEER_GOAL)
     game, started = spiel.load_game(f"pig(winscore={PEER_GOAL})"), time.perf_counter()

@@ -7,12 +7,13 @@ import pytest
 import plywise
 from plywise import games
 from plywise.game import Limit, Request
-from plywise.games.backgammon import bearoff, ids, weights
+from plywise.games.backgammon import bearoff, cube, ids, weights
 from plywise.games.backgammon.board import side_of
+from plywise.games.backgammon.chances import Chances
 from plywise.games.backgammon.evaluate import chances_of
 from plywise.games.backgammon.learning import activations, encoded
 from plywise.games.backgammon.position import position_of, successors
-from plywise.games.backgammon.stakes import Terms
+from plywise.games.backgammon.stakes import Cube, Terms
 
 START = "4HPwATDgc/ABMA"
 
@@ -102,6 +103,12 @@ def test_the_trailer_doubles_at_once_after_the_crawford_game():
     position = position_of(terms=Terms(5, (1, 4)))
     assert plywise.analyse(position, depth=2).best == "double"
     assert not position._replace(terms=Terms(5, (1, 4), crawford=True)).may_double()
+
+
+def test_after_the_crawford_game_a_slight_gammon_chance_is_not_too_good_to_cash():
+    ladder, equities = cube.ladder_of(Cube(), Terms(7, (3, 6))), np.zeros(cube.STATES)
+    cube.janowski(ladder, 0, Chances(0.8, 0.1, 0.0, 0.02, 0.0), 0.68, equities)
+    assert equities[0] == pytest.approx(1)
 
 
 def test_a_rollout_is_seeded_and_its_interval_holds_the_known_value():

@@ -64,6 +64,18 @@ def test_the_engine_finds_the_quickest_mate(fen, moves):
     assert plywise.analyse("chess", fen, depth=8).mate == moves
 
 
+@pytest.mark.parametrize(
+    ("fen", "move"),
+    [
+        ("rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ -", "h5h7"),  # Lasker, 1912
+        ("1r2k1r1/pbppnp1p/1b3P2/8/Q7/B1PB1q2/P4PPP/3R2K1 w - -", "a4d7"),  # Anderssen, 1852
+    ],
+)
+def test_an_analysis_sees_a_queen_sacrifice_through_to_mate(fen, move):
+    found = plywise.analyse("chess", fen, nodes=1_000_000)
+    assert (found.best, found.mate is not None) == (move, True)
+
+
 def test_a_proof_is_worth_one_and_a_mate_more_than_any_material():
     proof = plywise.solve("chess", "7k/8/8/5K2/8/8/8/R7 w - -")
     assert (proof.value, proof.plies) == (1, 3)

@@ -82,7 +82,7 @@ class Seat:
         if "ponder" in go.flags:
             # What pondering finds reaches the real search through the table.
             if task:
-                thought = self._think(task, Limit(infinite=True), go.guessed)
+                thought = self._think(replace(task, wary=False), Limit(infinite=True), go.guessed)
             go.released.wait()
             if not go.stop.is_set():
                 go.released.clear()

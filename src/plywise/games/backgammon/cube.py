@@ -143,9 +143,11 @@ def janowski(
                 left, right = floor, left
             elif win > right.win:
                 left, right = right, ceiling
-            certain = (mine and ladder.desperate[player, level]) or (
-                theirs and ladder.desperate[rival, level]
-            )
-            out[state] = dead + (1.0 if certain else efficiency) * (
-                _between(left, right, win) - dead
-            )
+            live = _between(left, right, win)
+            equity = dead + efficiency * (live - dead)
+            # A double that risks nothing comes at once, so short of a cash it wastes nothing.
+            if mine and ladder.desperate[player, level]:
+                equity = max(equity, min(live, ladder.pay[player, level, 0]))
+            elif theirs and ladder.desperate[rival, level]:
+                equity = min(equity, max(live, -ladder.pay[rival, level, 0]))
+            out[state] = equity

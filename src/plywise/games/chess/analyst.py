@@ -43,14 +43,14 @@ class ChessAnalyst(Analyst):
                 if request.options.get(name):
                     raise InputError(f"{name} is for the engine, not for {request.algorithm}")
             return super().search(position, request)
-        return self._analysis(position, self._think(position, request, varied=False))
+        return self._analysis(position, self._think(position, request, playing=False))
 
     def choose(self, session: Session, request: Request) -> str:
         if request.algorithm != "engine" or session.result():
             return super().choose(session, request)
         self.check(request)
         position = session.position
-        thought = self._think(position, replace(request, history=session.history), varied=True)
+        thought = self._think(position, replace(request, history=session.history), playing=True)
         if thought.interrupted:
             raise KeyboardInterrupt
         if request.on_update:
@@ -83,7 +83,7 @@ class ChessAnalyst(Analyst):
             return f"mate in {moves}" if candidate.value > 0 else f"mated in {moves}"
         return chances.score_label(round(100 * candidate.value))
 
-    def _think(self, position: Position, request: Request, varied: bool) -> Thought:
+    def _think(self, position: Position, request: Request, playing: bool) -> Thought:
         named = request.options.get("searchmoves", "").replace(",", " ").split()
         moves = list(dict.fromkeys(self.notation.parse_move(position, name) for name in named))
         if report := request.on_update:
@@ -91,7 +91,7 @@ class ChessAnalyst(Analyst):
                 request, on_update=lambda found: report(self._analysis(position, found))
             )
         return self._player.think(
-            Task(position, moves or hooks.legal_moves(position), request, varied)
+            Task(position, moves or hooks.legal_moves(position), request, playing, wary=not playing)
         )
 
     def _analysis(self, position: Position, thought: Thought) -> Analysis:

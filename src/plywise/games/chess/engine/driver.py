@@ -23,6 +23,11 @@ FIRST_LOOK_NODES = 20_000
 """The first iteration ignores the clock up to this, so that no move is played unseen."""
 THOROUGH_DEPTH = 3
 """Under a depth limit nothing is pruned up to here, so no mate in two is missed."""
+WARY_SHARE = 0.5
+"""Of an analysis's time or nodes. Heavy pruning wins games on a clock, but is slow to see a
+sacrifice. What the wary start finds reaches the deeper iterations through the table."""
+WARY_DEPTH_SHARE = 0.65
+MOST_WARY_NODES = 10_000_000
 MATE_CHECK_PLIES = 12
 """A timed search goes this far past twice a mate's length in case there is a shorter one."""
 QUIET_SECONDS = 0.1
@@ -54,6 +59,8 @@ class Task:
     """Whether an early move may be any of the nearly best."""
     mate: int | None = None
     """Stop on finding a mate in so many moves."""
+    wary: bool = True
+    """Whether to begin with little pruning, unless on a clock. A game goes better without."""
 
 
 class Engine:
@@ -160,6 +167,9 @@ class _Search:
         """Reports an iteration, and decides whether it is the last."""
         task, request, best = self._task, self._task.request, self._main.best[0]
         self._iterations.append(best)
+        wary_nodes = self._wary_nodes()
+        for root in self._roots:
+            root.worker.wary_until = wary_nodes
         if request.on_update and not (self._budget and self._elapsed() < QUIET_SECONDS):
             request.on_update(self._thought(self._main.best))
         if task.mate and 0 < (moves_to_mate(best.score) or 0) <= task.mate:
@@ -171,6 +181,18 @@ class _Search:
         if not self._budget:
             return False
         return len(task.moves) == 1 or self._elapsed() >= self._budget.aim * self._difficulty()
+
+    def _wary_nodes(self) -> int:
+        """For each thread. A time is turned into nodes at the speed so far."""
+        limit = self._task.request.limit
+        if limit.clock or not self._task.wary or self._level != levels.FULL_STRENGTH:
+            return 0
+        if limit.depth and len(self._iterations) >= WARY_DEPTH_SHARE * limit.depth:
+            return 0
+        nodes = float(self._node_limit)
+        if seconds := limit.seconds():
+            nodes = min(nodes, self._main.worker.nodes * seconds / self._elapsed())
+        return int(min(WARY_SHARE * nodes, MOST_WARY_NODES))
 
     def _difficulty(self) -> float:
         worker, best = self._main.worker, self._iterations[-1]

@@ -117,10 +117,10 @@ def _shortcut(worker: Worker, position: Position, node: Node, beta: int) -> int:
     record, depth, standing = node.record, node.depth, node.estimate
     if record.settles(record.score, standing) and not is_mate(record.score):
         standing = record.score
-    margin = tuning.STATIC_CUT_MARGIN * (depth - int(node.improving))
-    if depth <= tuning.STATIC_CUT_DEPTH and standing - margin >= beta:
+    wary = worker.is_wary()
+    if selectivity.is_far_ahead(node, standing - beta, wary):
         return (standing + beta) // 2
-    if depth <= tuning.RAZOR_DEPTH and standing + tuning.RAZOR_MARGIN * depth < beta:
+    if not wary and depth <= tuning.RAZOR_DEPTH and standing + tuning.RAZOR_MARGIN * depth < beta:
         score = quiesce(worker, position, beta - 1, beta, node.ply)
         if score < beta:
             return score
@@ -128,7 +128,9 @@ def _shortcut(worker: Worker, position: Position, node: Node, beta: int) -> int:
         score = _null_move(worker, position, node, beta, standing - beta)
         if score != NO_SCORE:
             return score
-    return _probcut(worker, position, node, beta) if depth >= tuning.PROBCUT_DEPTH else NO_SCORE
+    if wary or depth < tuning.PROBCUT_DEPTH:
+        return NO_SCORE
+    return _probcut(worker, position, node, beta)
 
 
 @jit.inline
@@ -138,8 +140,7 @@ def _null_move(worker: Worker, position: Position, node: Node, beta: int, lead: 
     just_passed = worker.frame(ply - 1).gesture == NO_GESTURE
     if just_passed or ply < worker.no_null_before or not position.officers & position.ours:
         return NO_SCORE
-    depth = node.depth - tuning.NULL_REDUCTION - node.depth // tuning.NULL_DEPTH_DIVISOR
-    depth -= min(lead // tuning.NULL_LEAD_DIVISOR, tuning.NULL_MOST_FOR_LEAD)
+    depth = selectivity.null_depth(node, lead, worker.is_wary())
     child = worker.descend(position, NO_MOVE, ply)
     score = -search(worker, child, -beta, 1 - beta, depth, ply + 1, not node.expects_cut)
     if score < beta:
@@ -186,6 +187,7 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
     may_prune = ply > 0 and not worker.thorough and position.officers & position.ours != 0
     picked, quiet_too = picker.new_picker(node.record.move), True
     best, best_move, tried, failed = -INFINITE, NO_MOVE, 0, 0
+    wary = worker.is_wary()
     while best < beta:
         picked = picker.advance(picked, worker, position, limits, ply, moves, quiet_too)
         move = picked.move
@@ -199,7 +201,10 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
         else:
             history = worker.history.of_quiet(position, move, limits.attacked, before)
 
-        if may_prune and best > -MATE_FOUND:
+        if may_prune and best > -MATE_FOUND and wary:
+            if selectivity.is_idle(node, position, move, alpha):
+                continue
+        elif may_prune and best > -MATE_FOUND:
             if selectivity.enough_quiet_moves(node, tried):
                 quiet_too = False
             futile = picked.stage == picker.QUIET and selectivity.is_futile(
@@ -224,7 +229,8 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
         spent = worker.nodes
         child = worker.descend(position, move, ply)
         worker.frame(ply + 1).double_extensions += int(extension > 1)
-        depth = node.depth - 1 + extension
+        check = int(wary and worker.frame(ply + 1).in_check and ply < 2 * worker.root_depth)
+        depth = node.depth - 1 + (max(extension, 1) if check else extension)
         if tried == 1:
             cut = not node.principal and not node.expects_cut
             score = -search(worker, child, -beta, -alpha, depth, ply + 1, cut)
@@ -232,7 +238,8 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
             plies = 0
             if node.depth > 1 and tried > 1 + int(ply == 0) and not worker.thorough:
                 plies = selectivity.reduction(worker, node, position, move, tried, history)
-            score = _search_late(worker, child, node, alpha, beta, plies, best)
+            late = node._replace(depth=depth + 1) if check else node
+            score = _search_late(worker, child, late, alpha, beta, plies, best)
         if worker.stopped:
             return 0
         if ply == 0:

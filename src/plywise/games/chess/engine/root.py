@@ -44,6 +44,7 @@ class Root:
         """`past` is the keys since the last capture or pawn move, ending with the root's."""
         worker = self.worker
         worker.nodes, worker.node_limit, worker.stopped, worker.deepest = 0, node_limit, False, 0
+        worker.wary_until = 0
         worker.drawn.fill(0)
         stood = Counter(past)
         for back, key in enumerate(reversed(past[-FIFTY_MOVES:])):

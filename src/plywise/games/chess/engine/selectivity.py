@@ -35,6 +35,36 @@ def is_improving(worker: Worker, estimate: int, ply: int) -> bool:
     return bool(estimate != NO_SCORE and estimate > earlier)
 
 
+@jit.inline
+def is_far_ahead(node: Node, lead: int, wary: bool) -> bool:
+    """Whether the mover leads beta by more than it could lose in the depth that is left."""
+    if wary:
+        return node.depth <= tuning.WARY_FUTILITY_DEPTH and lead >= tuning.WARY_MARGIN * node.depth
+    margin = tuning.STATIC_CUT_MARGIN * (node.depth - int(node.improving))
+    return node.depth <= tuning.STATIC_CUT_DEPTH and lead >= margin
+
+
+@jit.inline
+def null_depth(node: Node, lead: int, wary: bool) -> int:
+    """How deep to search after a pass. A wary search keeps a ply, in which a mate threat shows."""
+    if wary:
+        return max(1, node.depth - tuning.WARY_NULL_REDUCTION)
+    depth = node.depth - tuning.NULL_REDUCTION - node.depth // tuning.NULL_DEPTH_DIVISOR
+    return depth - min(lead // tuning.NULL_LEAD_DIVISOR, tuning.NULL_MOST_FOR_LEAD)
+
+
+@jit.inline
+def is_idle(node: Node, position: Position, move: int, alpha: int) -> bool:
+    """All that a wary search skips: a quiet move near the leaves, far short of alpha."""
+    return (
+        node.depth <= tuning.WARY_FUTILITY_DEPTH
+        and node.estimate != NO_SCORE
+        and node.estimate + tuning.WARY_MARGIN * (node.depth - 1) + tuning.FUTILITY_BASE <= alpha
+        and not position.is_noisy(move)
+        and position.play(move).checkers() == 0
+    )
+
+
 def _usual_reduction(depth: int, tried: int) -> int:
     return int(tuning.REDUCTIONS[min(depth, 63) & 63, min(tried, 63) & 63])
 
@@ -86,4 +116,7 @@ def reduction(
     cut += tuning.WORSENING_PENALTY * int(not node.improving)
     cut += tuning.NOISY_HINT_PENALTY * int(position.is_noisy(hint))
     cut += tuning.EASY_REFUTATIONS_PENALTY * int(there.refutations > tuning.EASY_REFUTATIONS)
+    if worker.is_wary():
+        forcing = there.in_check or here.in_check or not here.quiet
+        cut = 0 if forcing else cut // tuning.WARY_REDUCTION_DIVISOR
     return max(0, cut) // tuning.PLY

@@ -45,6 +45,8 @@ class Worker(jit.Struct):
     """Once this is set, scores mean nothing and must not be stored."""
     thorough: bool
     """Whether to search every move to the full depth."""
+    wary_until: int
+    """For so many nodes the search prunes little and follows checks, so as to see sacrifices."""
     root_depth: int
     deepest: int
     no_null_before: int
@@ -73,6 +75,9 @@ class Worker(jit.Struct):
             int(self.frame(ply - 4).gesture),
         )
 
+    def is_wary(self) -> bool:
+        return self.nodes < self.wary_until
+
     def must_stop(self) -> bool:
         if self.nodes >= self.node_limit or self.halt.is_set():
             self.stopped = True
@@ -92,7 +97,7 @@ class Worker(jit.Struct):
         there.line_length = 0
         here.gesture = gesture_of(position, move) if move != NO_MOVE else NO_GESTURE
         here.quiet = move != NO_MOVE and not position.is_noisy(move)
-        self.nodes += 1
+        self.nodes += int(not self.stopped)
         return child
 
     @jit.inline
