@@ -4,12 +4,13 @@
 
 workers      games a second on two workers and on one
 review       `plywise review --depth 1` of 1,000 and of 10,000 random chess games of 40 plies
-minesweeper  the engine's games on boards of the expert density
+minesweeper  the probabilities at every click of a fair game, on boards of the expert density
 page         seconds from `plywise serve` to the page
 """
 
 import os
 import random
+import resource
 import subprocess
 import tempfile
 import time
@@ -65,8 +66,14 @@ def review(arguments):
 def minesweeper(arguments):
     plywise.warm("minesweeper")
     for size in ("30x16x99", "100x50x1031"):
-        words = "match", "minesweeper", "engine", "--size", size, "--games=500", "--fresh"
-        print(f"500 games of {size}: {cost(*words, '--workers=1', '--json')}", flush=True)
+        game, seconds = plywise.new_game("minesweeper", seed=0, size=size, mode="fair"), []
+        while not game.result():
+            found = plywise.analyse(game.position, depth=1)
+            seconds.append(found.seconds)
+            game.apply("{} {}".format(*found.best))
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        mean = 1000 * sum(seconds) / len(seconds)
+        print(f"{size}: {len(seconds):,} positions, {mean:.2f} ms each, {peak:.0f} MB", flush=True)
 
 
 def page(arguments):
