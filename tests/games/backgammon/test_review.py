@@ -153,15 +153,15 @@ def test_an_exported_match_opens_in_gnu_backgammon(tmp_path, command):
     gnubg = shutil.which("gnubg") or shutil.which("gnubg", path="/usr/games")
     if not gnubg:
         pytest.skip("GNU Backgammon is not installed")
-    ours = reviewed(self_play(2, length=5).record(["Ann", "Ben"]), annotate=True)
-    text = (
-        self_play(2, length=5).record(["Ann", "Ben"])
-        if "mat" in command.split()
-        else ours.annotated
-    )
-    (tmp_path / "ours").write_text(text)
+    record = self_play(2, length=5).record(["Ann", "Ben"])
+    ours = reviewed(record, annotate=True)
+    (tmp_path / "ours").write_text(record if "mat" in command.split() else ours.annotated)
     script = f"{command} ours\nexport match mat theirs.mat\n"
     words = [gnubg, "-t", "-q", "-r", "-s", tmp_path]
     subprocess.run(words, input=script, text=True, cwd=tmp_path, capture_output=True, timeout=120)
     theirs = reviewed((tmp_path / "theirs.mat").read_bytes())
-    assert (played(theirs), theirs.score) == (played(ours), ours.score)
+    assert (theirs.score, theirs.problems) == (ours.score, [])
+    # Where a player rolled and then resigned, GNU Backgammon plays the roll if it is forced.
+    unplayed = [bool(re.search(r"\d\d:\s+Wins", game)) for game in record.split(" Game ")[1:]]
+    for moves, back, roll in zip(played(ours), played(theirs), unplayed, strict=True):
+        assert back == moves or (roll and back[:-1] == moves)
