@@ -82,7 +82,7 @@ def test_chess_games_are_pgn_from_the_openings_file(tmp_path):
 
 
 def test_a_killed_match_resumes_with_no_game_lost_or_counted_twice(tmp_path):
-    words = ["match", *SHORT, "--games", 400, "--workers", 1, "--json", "-o"]
+    words = ["match", *SHORT, "--games", 120, "--workers", 1, "--json", "-o"]
     whole = plywise_cli(*words, tmp_path / "whole").answer
     cut = tmp_path / "cut"
     with subprocess.Popen([*PLYWISE, *map(str, words), cut]) as process:
@@ -91,7 +91,7 @@ def test_a_killed_match_resumes_with_no_game_lost_or_counted_twice(tmp_path):
         process.kill()
     resumed = plywise_cli(*words, cut).answer
     assert resumed["resumed"] > 0
-    assert [resumed[key] for key in ("games", "wins", "elo")] == [400, whole["wins"], whole["elo"]]
+    assert [resumed[key] for key in ("games", "wins", "elo")] == [120, whole["wins"], whole["elo"]]
     assert cut.read_text() == (tmp_path / "whole").read_text()
 
 

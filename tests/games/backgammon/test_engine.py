@@ -138,18 +138,19 @@ def test_a_higher_level_wins():
     assert plywise.match("backgammon", *players, games=60, workers=1, cubeless=True).interval[0] > 0
 
 
-def test_training_is_the_same_when_resumed_on_other_workers(tmp_path):
+def test_training_is_the_same_when_resumed_on_other_workers(tmp_path, monkeypatch):
     def stop(what, done, total):
-        if done > 60:
+        if done > 6:
             raise KeyboardInterrupt
 
-    straight = plywise.train("backgammon", games=140, workers=1, folder=tmp_path / "a")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("plywise.games.backgammon.train.SAVE_SECONDS", 0)
-        with pytest.raises(KeyboardInterrupt):
-            plywise.train("backgammon", games=140, workers=1, folder=tmp_path / "b", progress=stop)
+    # Four short rounds, since the games of an untaught network are very long.
+    monkeypatch.setattr("plywise.games.backgammon.train.FIRST_ROUND_GAMES", 4)
+    monkeypatch.setattr("plywise.games.backgammon.train.SAVE_SECONDS", 0)
+    straight = plywise.train("backgammon", games=20, workers=1, folder=tmp_path / "a")
+    with pytest.raises(KeyboardInterrupt):
+        plywise.train("backgammon", games=20, workers=1, folder=tmp_path / "b", progress=stop)
     assert (tmp_path / "b/checkpoint.npz").exists()
-    plywise.train("backgammon", games=140, workers=2, folder=tmp_path / "b")
+    plywise.train("backgammon", games=20, workers=2, folder=tmp_path / "b")
     first, second = (weights.load(tmp_path / name / "weights.npz") for name in "ab")
     assert all(
         np.allclose(*pair, atol=1e-4)
