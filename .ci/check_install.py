@@ -17,12 +17,12 @@ GAMES = ("chess", "tictactoe", "backgammon", "fanorona", "minesweeper")
 
 
 def install(folder, python, requirement):
-    if requirement is None:
-        build = [sys.executable, "-m", "build", "--wheel", "--outdir", folder, ROOT]
-        subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
-        (requirement,) = folder.glob("*.whl")
     subprocess.run([python, "-m", "venv", folder / "venv"], check=True)
     programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
+    if requirement is None:
+        build = ["wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ROOT]
+        subprocess.run([programs / "pip", *build], check=True)
+        (requirement,) = folder.glob("*.whl")
     subprocess.run([programs / "pip", "install", "--quiet", requirement], check=True)
     return programs
 
