@@ -201,10 +201,11 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
         else:
             history = worker.history.of_quiet(position, move, limits.attacked, before)
 
-        if may_prune and best > -MATE_FOUND and wary:
+        prunable = may_prune and best > -MATE_FOUND
+        if prunable and wary:
             if selectivity.is_idle(node, position, move, alpha):
                 continue
-        elif may_prune and best > -MATE_FOUND:
+        elif prunable:
             if selectivity.enough_quiet_moves(node, tried):
                 quiet_too = False
             futile = picked.stage == picker.QUIET and selectivity.is_futile(
@@ -229,8 +230,9 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
         spent = worker.nodes
         child = worker.descend(position, move, ply)
         worker.frame(ply + 1).double_extensions += int(extension > 1)
-        check = int(wary and worker.frame(ply + 1).in_check and ply < 2 * worker.root_depth)
-        depth = node.depth - 1 + (max(extension, 1) if check else extension)
+        if wary and worker.frame(ply + 1).in_check and ply < 2 * worker.root_depth:
+            extension = max(extension, 1)
+        depth = node.depth - 1 + extension
         if tried == 1:
             cut = not node.principal and not node.expects_cut
             score = -search(worker, child, -beta, -alpha, depth, ply + 1, cut)
@@ -238,8 +240,7 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
             plies = 0
             if node.depth > 1 and tried > 1 + int(ply == 0) and not worker.thorough:
                 plies = selectivity.reduction(worker, node, position, move, tried, history)
-            late = node._replace(depth=depth + 1) if check else node
-            score = _search_late(worker, child, late, alpha, beta, plies, best)
+            score = _search_late(worker, child, node, alpha, beta, depth, plies, best)
         if worker.stopped:
             return 0
         if ply == 0:
@@ -269,10 +270,17 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
 
 @jit.inline
 def _search_late(
-    worker: Worker, child: Position, node: Node, alpha: int, beta: int, plies: int, best: int
+    worker: Worker,
+    child: Position,
+    node: Node,
+    alpha: int,
+    beta: int,
+    depth: int,
+    plies: int,
+    best: int,
 ) -> int:
     """Expects a move after the first to fail, and searches it further only as it refuses to."""
-    ply, depth = node.ply + 1, node.depth - 1
+    ply = node.ply + 1
     reduced = max(depth - plies, min(depth, 1))
     cut = reduced < depth or not node.expects_cut
     score = -search(worker, child, -alpha - 1, -alpha, reduced, ply, cut)
