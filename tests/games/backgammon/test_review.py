@@ -155,13 +155,14 @@ def test_an_exported_match_opens_in_gnu_backgammon(tmp_path, command):
         pytest.skip("GNU Backgammon is not installed")
     record = self_play(2, length=5).record(["Ann", "Ben"])
     ours = reviewed(record, annotate=True)
-    (tmp_path / "ours").write_text(record if "mat" in command.split() else ours.annotated)
+    as_mat = "mat" in command.split()
+    (tmp_path / "ours").write_text(record if as_mat else ours.annotated)
     script = f"{command} ours\nexport match mat theirs.mat\n"
     words = [gnubg, "-t", "-q", "-r", "-s", tmp_path]
     subprocess.run(words, input=script, text=True, cwd=tmp_path, capture_output=True, timeout=120)
     theirs = reviewed((tmp_path / "theirs.mat").read_bytes())
     assert (theirs.score, theirs.problems) == (ours.score, [])
-    # Where a player rolled and then resigned, GNU Backgammon plays the roll if it is forced.
+    # Where a .mat has a roll and then a resignation, GNU Backgammon plays the roll if it is forced.
     unplayed = [bool(re.search(r"\d\d:\s+Wins", game)) for game in record.split(" Game ")[1:]]
     for moves, back, roll in zip(played(ours), played(theirs), unplayed, strict=True):
-        assert back == moves or (roll and back[:-1] == moves)
+        assert back == moves or (as_mat and roll and back[:-1] == moves)
