@@ -23,12 +23,12 @@ from common import compare, program, reference, run_parts
 
 from plywise import games
 from plywise.game import Limit, Request
-from plywise.games.backgammon import ids
 from plywise.games.backgammon.benchmark import evaluation_seconds, sample_decisions
-from plywise.games.backgammon.plays import Hop, legal_play
+from plywise.games.backgammon.notation import ids
+from plywise.games.backgammon.notation.plays import Hop, legal_play
 from plywise.games.backgammon.position import position_of
-from plywise.games.backgammon.rules import ROLL_CHANCE, random_roll
-from plywise.games.backgammon.stakes import CENTRED, Terms
+from plywise.games.backgammon.rules.movegen import ROLL_CHANCE, random_roll
+from plywise.games.backgammon.rules.stakes import CENTRED, Terms
 
 GAME = games.find("backgammon")
 PEER = "GNU Backgammon"

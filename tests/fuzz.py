@@ -17,10 +17,10 @@ import atheris
 
 import plywise
 from plywise import games, text
+from plywise.base.review import Problem
 from plywise.cli.uci.go import read_go
-from plywise.games.abilities import Problem
-from plywise.review import Upload
 from plywise.search.tree import typed
+from plywise.study.review import Upload
 
 GAMES = ("chess", "backgammon", "fanorona", "minesweeper", "tictactoe", "connect4", "pig")
 

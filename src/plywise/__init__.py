@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from plywise.bench import run_bench
     from plywise.cli.play import play
     from plywise.games.chess.book import build_book
-    from plywise.review import review_games
+    from plywise.study.review import review_games
 
 _HOMES = {
     "plywise.api.checking": ("check",),
@@ -50,7 +50,7 @@ _HOMES = {
     "plywise.bench": ("run_bench",),
     "plywise.cli.play": ("play",),
     "plywise.games.chess.book": ("build_book",),
-    "plywise.review": ("review_games",),
+    "plywise.study.review": ("review_games",),
 }
 
 __all__ = [

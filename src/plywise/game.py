@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Protocol, Self
 
 from plywise.errors import InputError, LimitError
@@ -19,6 +19,8 @@ MAX_THREADS = 256
 MAX_HASH_MB = 65536
 
 Json = dict[str, Any]
+Progress = Callable[[str, float, float], None]
+"""Called with what is being done, how much of it is done, and how much there is."""
 MoveName = int | str | list[int]
 """A move as JSON has it: its notation, or the bare integer in a game that names no moves."""
 
@@ -167,11 +169,26 @@ class Report(Protocol):
     def to_json(self) -> Json: ...
 
 
+def own_key(*, always: bool = False) -> Any:
+    """Declares a field that a game adds to a result. JSON has it unless it is None, or `always`."""
+    return field(default=None, kw_only=True, metadata={"own_key": True, "always": always})
+
+
 @dataclass(frozen=True)
 class Extensible:
-    """A result to which a game may add keys, which are then attributes and JSON keys too."""
+    """A result to which a game's subclass adds fields, each declared with `own_key`."""
 
     extra: Json = field(default_factory=dict, kw_only=True)
+    """The game's own JSON keys: those fields, and any that a program passed here."""
+
+    def __post_init__(self) -> None:
+        own = {
+            one.name: getattr(self, one.name)
+            for one in fields(self)
+            if "own_key" in one.metadata
+            and (one.metadata["always"] or getattr(self, one.name) is not None)
+        }
+        object.__setattr__(self, "extra", self.extra | own)
 
     def __getattr__(self, name: str) -> Any:
         try:

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from starlette.websockets import WebSocketDisconnect
 
-from plywise.library.database import SCHEMA_VERSION
+from plywise.study.library.database import SCHEMA_VERSION
 from plywise.web.app import create_app
 from plywise.web.guard import MAX_BODY_BYTES
 

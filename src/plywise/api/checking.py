@@ -13,10 +13,10 @@ from typing import Any
 from plywise import games as registry
 from plywise import jit
 from plywise.api.positions import require_tree
+from plywise.base.game_type import GameType
 from plywise.errors import PlywiseError
 from plywise.game import CHANCE, Json, MoveName, whole_number
-from plywise.games import advice, custom, playout
-from plywise.games.entry import GameType
+from plywise.games.custom import advice, loading, playout
 from plywise.search import hooks
 
 USUAL_GAMES = 100
@@ -85,7 +85,7 @@ class _Checker:
         self.report.games += 1
         line: list[int] = []
         try:
-            with custom.blaming_rules():
+            with loading.blaming_rules():
                 self._walk(dice, line)
                 self._compare(line)
         except _Broken as broken:

@@ -7,11 +7,12 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from plywise import games
+from plywise.base.entry import GAME_TREE
+from plywise.base.game_type import GameType
+from plywise.base.session import Session
 from plywise.errors import InputError
 from plywise.game import Json, whole_number
-from plywise.games import custom, fallback
-from plywise.games.entry import GameType
-from plywise.games.session import Session
+from plywise.games.custom import fallback, loading
 
 if TYPE_CHECKING:
     from plywise.search.count import Census, Perft
@@ -40,7 +41,7 @@ def position(game: Any, text: str | None = None) -> Any:
 def moves(game: Any, position: Any = None) -> list[Json]:
     """The legal moves, each as `move` and the `position` after it."""
     found, position = games.resolve(game, position)
-    with custom.blaming_rules():
+    with loading.blaming_rules():
         return found.notation.successors(position)
 
 
@@ -69,7 +70,7 @@ def count_from(game: GameType, start: Any, depth: int | None, compiled: bool) ->
 
 
 def require_tree(game: GameType) -> None:
-    if game.entry.players == 1:
+    if not game.can(GAME_TREE):
         raise InputError(f"{game.name} hides its state, so it has no game tree; try analyse")
 
 

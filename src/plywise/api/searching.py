@@ -8,11 +8,11 @@ from dataclasses import replace
 from typing import Any, Self
 
 from plywise import games
+from plywise.base.analyst import Analyst
+from plywise.base.entry import Variant
 from plywise.errors import InputError
 from plywise.game import Analysis, Limit, Request, Solution
-from plywise.games import fallback
-from plywise.games.analyst import Analyst
-from plywise.games.entry import GameType
+from plywise.games.custom import fallback
 from plywise.jit import digest
 from plywise.search.expectiminimax import full_tree_nodes
 
@@ -118,7 +118,7 @@ def _request(arguments: dict[str, Any]) -> Request:
     return Request(limit, options=arguments, **known)
 
 
-def checked(game: GameType, command: str, request: Request) -> Request:
+def checked(game: Variant, command: str, request: Request) -> Request:
     """A request as a user gave it, with its options and history read."""
     return replace(
         request,

@@ -8,10 +8,11 @@ from typing import Any
 
 from plywise import games, text
 from plywise.api.positions import require_tree
+from plywise.base.entry import GENERIC_OPTIONS, checked_options
+from plywise.base.game_type import GameType
 from plywise.errors import InputError
 from plywise.game import CHANCE, Json, Limit, Request
-from plywise.games import fallback
-from plywise.games.entry import GENERIC_OPTIONS, GameType, checked_options
+from plywise.games.custom import fallback
 from plywise.search import hooks
 from plywise.search.algorithms import ALGORITHMS
 from plywise.search.expectiminimax import full_tree_nodes

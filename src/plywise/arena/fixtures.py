@@ -12,11 +12,11 @@ from plywise import games, jobs
 from plywise.arena.openings import opened
 from plywise.arena.players import Contender
 from plywise.arena.referee import Conditions, Referee
+from plywise.base.abilities import Player
+from plywise.base.analyst import Analyst
+from plywise.base.game_type import GameType
 from plywise.game import Limit
-from plywise.games import custom
-from plywise.games.abilities import Player
-from plywise.games.analyst import Analyst
-from plywise.games.entry import GameType
+from plywise.games.custom import loading
 
 REHEARSAL = Limit(depth=1, time=0.05)
 
@@ -37,7 +37,7 @@ class Carried:
 
     def __init__(self, game: GameType) -> None:
         self.game = game
-        self.source = custom.source_of(game) if game.position_class else None
+        self.source = loading.source_of(game) if game.position_class else None
 
     @property
     def travels(self) -> bool:
@@ -51,7 +51,7 @@ class Carried:
     def __setstate__(self, state: tuple[str, str | None]) -> None:
         name, self.source = state
         self.game = (
-            games.find(name) if self.source is None else custom.from_source(name, self.source)
+            games.find(name) if self.source is None else loading.from_source(name, self.source)
         )
 
 

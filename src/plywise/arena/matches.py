@@ -20,9 +20,9 @@ from plywise.arena.openings import USUAL_PLIES, read_openings
 from plywise.arena.players import read_clock, read_player
 from plywise.arena.referee import Conditions
 from plywise.arena.results import MatchResult, Tally, TrialResult
+from plywise.base.game_type import GameType
 from plywise.errors import InputError, StorageError
 from plywise.game import Limit, whole_number
-from plywise.games.entry import GameType
 from plywise.text import read_text
 
 MAX_GAMES = 10_000_000

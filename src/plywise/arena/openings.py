@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from plywise import text
+from plywise.base.game_type import GameType
+from plywise.base.session import Session
 from plywise.errors import InputError
-from plywise.games.entry import GameType
-from plywise.games.session import Session
 
 USUAL_PLIES = 4
 TRIES_A_LENGTH = 20

@@ -9,10 +9,11 @@ from pathlib import PurePath
 from typing import Any
 
 from plywise import text
+from plywise.base.abilities import Player
+from plywise.base.entry import GAME_TREE, GENERIC_OPTIONS, Option
+from plywise.base.game_type import GameType
 from plywise.errors import InputError
 from plywise.game import Clock, Limit, Request
-from plywise.games.abilities import Player
-from plywise.games.entry import GENERIC_OPTIONS, GameType, Option
 
 _NUMBER = r"\d{1,9}(?:\.\d*)?|\.\d+"
 _CLOCK = re.compile(rf"(?:([1-9]\d{{0,3}})/)?({_NUMBER})s?(?:\+({_NUMBER})s?)?")
@@ -109,7 +110,7 @@ def _take(settings: dict[str, str], kinds: Mapping[str, type]) -> dict[str, Any]
 def _game_options(game: GameType, settings: Mapping[str, str]) -> dict[str, Any]:
     known = {
         option.name: option
-        for option in (*(GENERIC_OPTIONS if game.entry.players == 2 else ()), *game.entry.options)
+        for option in (*(GENERIC_OPTIONS if game.can(GAME_TREE) else ()), *game.entry.options)
         if {"analyse", "play", "match"} & set(option.commands)
     }
     given = {key.replace("-", "_"): value for key, value in settings.items()}

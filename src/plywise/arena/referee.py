@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from plywise import text
+from plywise.base.abilities import Player
+from plywise.base.session import Session
 from plywise.errors import InputError, MoveError, PlywiseError, RulesError
 from plywise.game import Clock, Request
-from plywise.games.abilities import Player
-from plywise.games.session import Session
 
 TIME_FORFEIT = "time forfeit"
 WIN_PLIES = 8

@@ -4,8 +4,7 @@ from typing import Any
 
 from plywise import games, jobs
 from plywise.errors import InputError
-from plywise.game import Json, whole_number
-from plywise.games.abilities import Progress
+from plywise.game import Json, Progress, whole_number
 
 
 def train(

@@ -12,10 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from plywise import games as registry
+from plywise.base.game_type import GameType
 from plywise.errors import InputError, PlywiseError
-from plywise.game import Json
-from plywise.games.abilities import Progress
-from plywise.games.entry import GameType
+from plywise.game import Json, Progress
 
 FORMAT = 1
 WARM_STARTS = 3

@@ -9,6 +9,7 @@ import typer
 
 from plywise import games
 from plywise.api import searching
+from plywise.base.analyst import Analyst
 from plywise.cli import batch
 from plywise.cli.common import (
     AsJson,
@@ -30,7 +31,6 @@ from plywise.cli.common import (
     with_game_options,
 )
 from plywise.game import CHANCE, Analysis, Candidate, Limit, Request
-from plywise.games.analyst import Analyst
 from plywise.search.algorithms import ALGORITHMS
 
 SHOWN_MOVES = 10

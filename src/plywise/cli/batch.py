@@ -11,10 +11,10 @@ from typing import Any
 import typer
 
 from plywise import text
+from plywise.base.game_type import GameType
 from plywise.cli.common import BAD_INPUT, INTERRUPTED, emit, note, safe, show
 from plywise.errors import InputError, RulesError
-from plywise.games import custom
-from plywise.games.entry import GameType
+from plywise.games.custom import loading
 
 MAX_POSITION_BYTES = 2**20
 _TITLE_ADVICE = " (if this line is a title, start it with #)"
@@ -48,7 +48,7 @@ def for_each(
 ) -> None:
     """Calls `answer` with each position. It prints, and returns True if Ctrl-C cut it short."""
     if source is None:
-        with custom.blaming_rules():
+        with loading.blaming_rules():
             answer(given_position(game, words))
         return
     if words:
@@ -58,7 +58,7 @@ def for_each(
         if not as_json:
             show(f"[bold]{safe(line)}[/]")
         try:
-            with custom.blaming_rules():
+            with loading.blaming_rules():
                 if answer(game.notation.read(line)):
                     raise typer.Exit(INTERRUPTED)
         except (InputError, RulesError) as error:

@@ -17,7 +17,7 @@ def book(
 ) -> None:
     """Build a Polyglot opening book for chess from PGN files."""
     from plywise.games.chess.book import build_book
-    from plywise.review.files import describe
+    from plywise.study.review.files import describe
 
     with progress_bar() as progress:
         built = build_book(files, output, plies=plies, min_games=min_games, progress=progress)

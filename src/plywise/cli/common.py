@@ -14,9 +14,8 @@ from rich.markup import escape
 from rich.table import Table
 
 from plywise import games, text
-from plywise.game import Json, Result
-from plywise.games.abilities import Progress
-from plywise.games.entry import GENERIC_OPTIONS, Option
+from plywise.base.entry import GENERIC_OPTIONS, Option
+from plywise.game import Json, Progress, Result
 
 BAD_INPUT = 2
 INTERRUPTED = 130

@@ -14,6 +14,10 @@ import typer
 from plywise import games, paths, text
 from plywise.api import searching
 from plywise.api.positions import new_game
+from plywise.base.analyst import Analyst
+from plywise.base.entry import OPPONENT
+from plywise.base.game_type import GameType
+from plywise.base.session import Session
 from plywise.cli import batch
 from plywise.cli.common import (
     Depth,
@@ -32,11 +36,8 @@ from plywise.cli.common import (
 from plywise.cli.review import show_game
 from plywise.errors import InputError, MoveError, StorageError
 from plywise.game import Limit, Request
-from plywise.games import custom
-from plywise.games.analyst import Analyst
-from plywise.games.entry import GameType
-from plywise.games.session import Session
-from plywise.review import review_session
+from plywise.games.custom import loading
+from plywise.study.review import review_session
 
 COMMANDS = "hint, undo, moves, board, save FILE, resign, help, quit"
 SHOWN_MOVES = 300
@@ -83,12 +84,12 @@ def play_command(
         **options,
     )
     result = session.result()
-    lost_alone = found.entry.players == 1 and result is not None and result.score < 0
+    lost_alone = not found.can(OPPONENT) and result is not None and result.score < 0
     if session.steps and (lost_alone if review is None else review):
         with progress_bar() as progress:
-            judged = review_session(session, _seats(session), Limit(), progress)
+            judged = review_session(found, session, _seats(session), Limit(), progress)
         for number, one in enumerate(judged, 1):
-            show_game(number, one, every=found.entry.players == 1)
+            show_game(number, one, every=not found.can(OPPONENT))
 
 
 def play(
@@ -106,9 +107,9 @@ def play(
     **options: Any,
 ) -> Session:
     """Plays a game at the prompt, and returns it as it stood at the end."""
-    with custom.blaming_rules():
-        session = new_game(game, position, seed=seed, **options)
-        found = session.game
+    with loading.blaming_rules():
+        found = games.find(game) if isinstance(game, str) else games.resolve(game)[0]
+        session = new_game(found if isinstance(game, str) else game, position, seed=seed, **options)
         request = Request(Limit(depth, time, nodes), algorithm, level=_level(found, level))
         request = searching.checked(found, "play", replace(request, options=options))
         with closing(found.analyst()) as analyst:
@@ -143,7 +144,7 @@ def _humans(session: Session, side: str) -> tuple[int, ...]:
     choices["random"] = (random.Random(session.seed).randrange(len(names)),)
     choices |= {name.lower(): (seat,) for seat, name in enumerate(names)}
     humans = choices.get(side.strip().lower())
-    if humans is None or (humans == (1,) and session.game.entry.players == 1):
+    if humans is None or (humans == (1,) and not session.game.can(OPPONENT)):
         known = ", ".join([*names, "first", "second", "random", "both"])
         raise InputError(f"there is no side {text.quoted(side)}; choose {known} or none")
     return humans

@@ -10,6 +10,7 @@ import typer
 from plywise import games
 from plywise.api import positions as api
 from plywise.api import searching
+from plywise.base.game_type import GameType
 from plywise.cli import batch
 from plywise.cli.common import (
     AsJson,
@@ -27,7 +28,6 @@ from plywise.cli.common import (
     with_game_options,
 )
 from plywise.game import CHANCE, Json, Limit, Request, Solution
-from plywise.games.entry import GameType
 
 
 def moves(

@@ -14,6 +14,7 @@ from typing import Annotated, Any
 import typer
 
 from plywise import paths, text
+from plywise.base.review import ReviewedGame, ReviewedMove
 from plywise.cli.common import (
     INTERRUPTED,
     AsJson,
@@ -32,9 +33,8 @@ from plywise.cli.common import (
 )
 from plywise.errors import InputError
 from plywise.game import Limit
-from plywise.games.abilities import ReviewedGame, ReviewedMove
-from plywise.review import ReviewRun, Upload
-from plywise.review.files import describe
+from plywise.study.review import ReviewRun, Upload
+from plywise.study.review.files import describe
 
 _COLOURS = {"inaccuracy": "cyan", "mistake": "yellow", "blunder": "red"}
 

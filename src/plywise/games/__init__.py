@@ -5,8 +5,9 @@ from functools import lru_cache
 from typing import Any
 
 from plywise import text
+from plywise.base.entry import Entry
+from plywise.base.game_type import GameType
 from plywise.errors import InputError
-from plywise.games.entry import Entry, GameType
 
 _ENTRIES = {
     "chess": "plywise.games.chess:CHESS",
@@ -30,9 +31,9 @@ def entries() -> list[Entry]:
 def find(name: str) -> GameType:
     """A built-in game, or the class that "FILE.py:CLASS" names, which runs that file."""
     if ".py" in name.lower():
-        from plywise.games import custom
+        from plywise.games.custom import loading
 
-        return custom.from_file(name)
+        return loading.from_file(name)
     return built_in(name)
 
 
@@ -61,9 +62,9 @@ def resolve(game: Any, position: Any = None) -> tuple[GameType, Any]:
     if isinstance(game, str):
         found = find(game)
     elif isinstance(game, type):
-        from plywise.games import custom
+        from plywise.games.custom import loading
 
-        found = of(custom.start_of(game))
+        found = of(loading.start_of(game))
     elif isinstance(game, GameType):
         found = game
     else:
@@ -80,6 +81,6 @@ def of(position: Any) -> GameType:
     """The game to which a position belongs."""
     if hasattr(position, "game_name"):
         return built_in(position.game_name())
-    from plywise.games import custom
+    from plywise.games.custom import loading
 
-    return custom.from_position(position)
+    return loading.from_position(position)

@@ -13,9 +13,9 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from plywise import jit, paths, text
+from plywise.base.game_type import GameType
 from plywise.errors import PlywiseError, StorageError
-from plywise.games.entry import GameType
-from plywise.library import NotFoundError, StaleError
+from plywise.study.library import NotFoundError, StaleError
 from plywise.web.guard import Guard
 from plywise.web.routes import analysis, catalogue, reviews, saved, trees
 from plywise.web.schemas import Failure

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from plywise import review
+from plywise.base import verdicts
+from plywise.base.analyst import Analyst
+from plywise.base.notation import Notation
+from plywise.base.session import Session
 from plywise.game import Analysis, Limit, MoveName, Report
-from plywise.games import verdicts
-from plywise.games.analyst import Analyst
-from plywise.games.notation import Notation
-from plywise.games.session import Session
+from plywise.study import review
 from plywise.web import schemas
 
 MAX_LINE_STEPS = 16

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from plywise.base.review import Verdict
 from plywise.game import MAX_DEPTH, Json, MoveName, Result
-from plywise.games.abilities import Verdict
 
 MAX_SEARCH_SECONDS = 60
 MAX_LINES = 20

@@ -11,9 +11,9 @@ from fastapi import Request
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
+from plywise.base.analyst import Analyst
+from plywise.base.game_type import GameType
 from plywise.errors import PlywiseError
-from plywise.games.analyst import Analyst
-from plywise.games.entry import GameType
 from plywise.jit import Flag
 from plywise.web.schemas import Failure
 

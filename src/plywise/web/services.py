@@ -9,9 +9,10 @@ from fastapi import Depends
 from starlette.requests import HTTPConnection
 
 from plywise import games, text
+from plywise.base.entry import Entry, Option
+from plywise.base.game_type import GameType
 from plywise.errors import InputError, StorageError
-from plywise.games.entry import Entry, GameType, Option
-from plywise.library import Library
+from plywise.study.library import Library
 from plywise.web.events import Events
 from plywise.web.searches import Searches
 from plywise.web.tables import Tables

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from threading import Lock
 
+from plywise.base.game_type import GameType
 from plywise.errors import InputError
 from plywise.game import Json
-from plywise.games.entry import GameType
-from plywise.library import Action, Library, SavedGame, Setup, StaleError, Table
+from plywise.study.library import Action, Library, SavedGame, Setup, StaleError, Table
 from plywise.web import schemas
 from plywise.web.events import Events
 

@@ -7,13 +7,14 @@ import pytest
 import plywise
 from plywise import games
 from plywise.game import Limit, Request
-from plywise.games.backgammon import bearoff, cube, ids, weights
-from plywise.games.backgammon.board import side_of
-from plywise.games.backgammon.chances import Chances
-from plywise.games.backgammon.evaluate import chances_of
-from plywise.games.backgammon.learning import activations, encoded
+from plywise.games.backgammon.evaluate import bearoff, cube, weights
+from plywise.games.backgammon.evaluate.chances import Chances
+from plywise.games.backgammon.evaluate.evaluator import chances_of
+from plywise.games.backgammon.notation import ids
 from plywise.games.backgammon.position import position_of, successors
-from plywise.games.backgammon.stakes import Cube, Terms
+from plywise.games.backgammon.rules.board import side_of
+from plywise.games.backgammon.rules.stakes import Cube, Terms
+from plywise.games.backgammon.train.learning import activations, encoded
 
 START = "4HPwATDgc/ABMA"
 
@@ -144,8 +145,8 @@ def test_training_is_the_same_when_resumed_on_other_workers(tmp_path, monkeypatc
             raise KeyboardInterrupt
 
     # Four short rounds, since the games of an untaught network are very long.
-    monkeypatch.setattr("plywise.games.backgammon.train.FIRST_ROUND_GAMES", 4)
-    monkeypatch.setattr("plywise.games.backgammon.train.SAVE_SECONDS", 0)
+    monkeypatch.setattr("plywise.games.backgammon.train.trainer.FIRST_ROUND_GAMES", 4)
+    monkeypatch.setattr("plywise.games.backgammon.train.trainer.SAVE_SECONDS", 0)
     straight = plywise.train("backgammon", games=20, workers=1, folder=tmp_path / "a")
     with pytest.raises(KeyboardInterrupt):
         plywise.train("backgammon", games=20, workers=1, folder=tmp_path / "b", progress=stop)

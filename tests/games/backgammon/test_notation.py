@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import plywise
 from plywise import games
-from plywise.games.backgammon import ids
+from plywise.games.backgammon.notation import ids
 
 pytestmark = pytest.mark.bounds
 

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import plywise
 from plywise import games
+from plywise.base.review import Problem
 from plywise.game import Limit, Request
-from plywise.games.abilities import Problem
-from plywise.games.backgammon import sgf
-from plywise.review import Upload
+from plywise.games.backgammon.records import sgf
+from plywise.study.review import Upload
 
 GAME = games.find("backgammon")
 MATCH = """ 3 point match

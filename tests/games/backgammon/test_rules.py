@@ -5,7 +5,7 @@ import pytest
 
 import plywise
 from plywise import games
-from plywise.games.backgammon import ids
+from plywise.games.backgammon.notation import ids
 from plywise.games.backgammon.position import position_of
 
 pytestmark = pytest.mark.bounds

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import plywise
-from plywise.games.abilities import Problem
+from plywise.base.review import Problem
 from plywise.games.chess import records
-from plywise.review import Upload
+from plywise.study.review import Upload
 
 GAME = """[Event "Café open"]
 [White "René"]

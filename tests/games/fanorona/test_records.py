@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 import plywise
 from plywise import games
-from plywise.games.abilities import Problem
+from plywise.base.review import Problem
 from plywise.games.fanorona import records
-from plywise.review import Upload
+from plywise.study.review import Upload
 
 NOTATION = games.find("fanorona").notation
 SAMPLE = "BB.B...../BBB.B..../BWBW...W./WWW.....W/WWWWW..W. b"

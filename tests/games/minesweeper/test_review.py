@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plywise import text as texts
+from plywise.base.review import Problem
 from plywise.errors import LimitError
 from plywise.game import Limit, Request
-from plywise.games.abilities import Problem
 
 pytestmark = pytest.mark.bounds
 

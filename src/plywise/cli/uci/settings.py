@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from plywise import text
+from plywise.base.entry import Option
 from plywise.errors import InputError
 from plywise.game import MAX_HASH_MB, MAX_THREADS
 from plywise.games.chess import CHESS, DEFAULT_HASH_MB, DEFAULT_OVERHEAD_MS, MAX_OVERHEAD_MS
-from plywise.games.entry import Option
 
 CLEAR_HASH = "Clear Hash"
 _EMPTY = "<empty>"

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from plywise.games.entry import Entry, Option
+from plywise.base.entry import Entry, Option
 
 MAX_MATCH_LENGTH = 25
 """As far as the match equity table goes."""
 
-_HERE = "plywise.games.backgammon"
 _PLAYING = ("play", "match")
 
 BACKGAMMON = Entry(
@@ -15,12 +14,12 @@ BACKGAMMON = Entry(
     title="Backgammon",
     sample="4HPwATDgc/ABMA 31",
     abilities={
-        "notation": f"{_HERE}.notation:BackgammonNotation",
-        "analyst": f"{_HERE}.analyst:BackgammonAnalyst",
-        "session": f"{_HERE}.session:BackgammonSession",
-        "reviewer": f"{_HERE}.review:BackgammonReviewer",
-        "trainer": f"{_HERE}.train:BackgammonTrainer",
-        "benchmark": f"{_HERE}.benchmark:BackgammonBenchmark",
+        "notation": "plywise.games.backgammon.notation.positions:BackgammonNotation",
+        "analyst": "plywise.games.backgammon.analyst:BackgammonAnalyst",
+        "session": "plywise.games.backgammon.session:BackgammonSession",
+        "reviewer": "plywise.games.backgammon.review.reviewer:BackgammonReviewer",
+        "trainer": "plywise.games.backgammon.train.trainer:BackgammonTrainer",
+        "benchmark": "plywise.games.backgammon.benchmark:BackgammonBenchmark",
     },
     options=(
         Option("cubeless", bool, False, "Ignore the doubling cube", ("analyse", *_PLAYING)),

@@ -8,21 +8,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from plywise.base.analyst import Analyst
+from plywise.base.game_type import GameType
+from plywise.base.session import Session
 from plywise.errors import InputError
 from plywise.game import CHANCE, Analysis, Candidate, Json, Limit, Report, Request
-from plywise.games.analyst import Analyst
-from plywise.games.backgammon import ids, weights
-from plywise.games.backgammon.cube import match_chance
-from plywise.games.backgammon.engine import Engine
-from plywise.games.backgammon.evaluate import evaluator_of
-from plywise.games.backgammon.notation import BackgammonNotation, under
+from plywise.games.backgammon.engine.ranking import Choice, Ranking
+from plywise.games.backgammon.engine.resigning import certain_loss, most_at_stake
+from plywise.games.backgammon.engine.root import Engine
+from plywise.games.backgammon.evaluate import weights
+from plywise.games.backgammon.evaluate.cube import match_chance
+from plywise.games.backgammon.evaluate.evaluator import evaluator_of
+from plywise.games.backgammon.notation import ids
+from plywise.games.backgammon.notation.positions import BackgammonNotation, under
 from plywise.games.backgammon.position import CUBE_ACTIONS, NO_DOUBLE, NOT_ROLLED, Position
-from plywise.games.backgammon.ranking import Choice, Ranking
-from plywise.games.backgammon.resigning import certain_loss, most_at_stake
+from plywise.games.backgammon.rules.stakes import OFFERED
 from plywise.games.backgammon.session import ACCEPT, REJECT, ROLL, BackgammonSession, resignation
-from plywise.games.backgammon.stakes import OFFERED
-from plywise.games.entry import GameType
-from plywise.games.session import Session
 
 LISTED_PLAYS = 8
 LEVEL_NOISE = {1: 0.15, 2: 0.08, 3: 0.04, 4: 0.0}

@@ -5,15 +5,15 @@ import time
 from collections.abc import Iterator
 
 from plywise import jit
+from plywise.base.abilities import Measurement
+from plywise.base.game_type import GameType
 from plywise.game import Limit, Request
-from plywise.games.abilities import Measurement
-from plywise.games.backgammon import weights
-from plywise.games.backgammon.board import stacked, stored
-from plywise.games.backgammon.engine import Engine
-from plywise.games.backgammon.evaluate import Evaluator, chances_of
+from plywise.games.backgammon.engine.root import Engine
+from plywise.games.backgammon.evaluate import weights
+from plywise.games.backgammon.evaluate.evaluator import Evaluator, chances_of
 from plywise.games.backgammon.position import Position, position_of
-from plywise.games.backgammon.rules import random_roll
-from plywise.games.entry import GameType
+from plywise.games.backgammon.rules.board import stacked, stored
+from plywise.games.backgammon.rules.movegen import random_roll
 
 GAMES = 4
 EVALUATIONS = 500_000

@@ -13,10 +13,10 @@ import numpy as np
 
 from plywise import games, jit
 from plywise.game import CHANCE
-from plywise.games.backgammon import weights
-from plywise.games.backgammon.board import BOARD_WORDS, START, Board, store
-from plywise.games.backgammon.evaluate import Evaluator, chances_of
-from plywise.games.backgammon.rules import (
+from plywise.games.backgammon.evaluate import weights
+from plywise.games.backgammon.evaluate.evaluator import Evaluator, chances_of
+from plywise.games.backgammon.rules.board import BOARD_WORDS, START, Board, store
+from plywise.games.backgammon.rules.movegen import (
     HIGH_DIE,
     LOW_DIE,
     MAX_PLAYS,
@@ -25,7 +25,7 @@ from plywise.games.backgammon.rules import (
     list_plays,
     played,
 )
-from plywise.games.backgammon.stakes import NOT_OFFERED, OFFERED, REFUSED, Cube, Terms
+from plywise.games.backgammon.rules.stakes import NOT_OFFERED, OFFERED, REFUSED, Cube, Terms
 
 NOT_ROLLED = -1
 NO_DOUBLE, DOUBLE, TAKE, PASS, BEAVER = range(-1, -6, -1)

@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from plywise import text as texts
+from plywise.base.session import RESIGN, Session, Step
 from plywise.errors import IllegalMoveError, InputError
 from plywise.game import CHANCE, Json, Result
-from plywise.games.backgammon import ids, mat, sgf
-from plywise.games.backgammon.notation import BackgammonNotation, under
+from plywise.games.backgammon.engine.resigning import most_at_stake
+from plywise.games.backgammon.notation import ids
+from plywise.games.backgammon.notation.positions import BackgammonNotation, under
 from plywise.games.backgammon.position import (
     BEAVER,
     CUBE_ACTIONS,
@@ -20,11 +22,10 @@ from plywise.games.backgammon.position import (
     Position,
     position_of,
 )
-from plywise.games.backgammon.records import GameRecord
-from plywise.games.backgammon.resigning import most_at_stake
-from plywise.games.backgammon.rules import NO_PLAY
-from plywise.games.backgammon.stakes import OFFERED, WIN_NAMES, Terms
-from plywise.games.session import RESIGN, Session, Step
+from plywise.games.backgammon.records import mat, sgf
+from plywise.games.backgammon.records.replay import GameRecord
+from plywise.games.backgammon.rules.movegen import NO_PLAY
+from plywise.games.backgammon.rules.stakes import OFFERED, WIN_NAMES, Terms
 
 ROLL, ACCEPT, REJECT = "roll", "accept", "reject"
 

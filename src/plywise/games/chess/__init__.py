@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+from plywise.base.entry import Entry, Option
 from plywise.game import MAX_HASH_MB
-from plywise.games.entry import Entry, Option
 
 DEFAULT_HASH_MB = 32
 DEFAULT_OVERHEAD_MS = 20

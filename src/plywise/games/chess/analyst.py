@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import chess
 
+from plywise.base.analyst import Analyst
+from plywise.base.game_type import GameType
+from plywise.base.session import Session
 from plywise.errors import InputError
 from plywise.game import Analysis, Candidate, Report, Request, Solution
-from plywise.games.analyst import Analyst
 from plywise.games.chess import chances
 from plywise.games.chess.boards import to_board, to_move
 from plywise.games.chess.engine.driver import Task, Thought
 from plywise.games.chess.engine.player import Player
 from plywise.games.chess.engine.scores import moves_to_mate, plies_to_mate
 from plywise.games.chess.rules import MATE_IN_PAWNS, Position
-from plywise.games.entry import GameType
-from plywise.games.session import Session
 from plywise.search import hooks
 from plywise.search.findings import Findings, Line
 

@@ -3,7 +3,7 @@
 import chess
 import chess.pgn
 
-from plywise.games.abilities import ReviewedGame, ReviewedMove
+from plywise.base.review import ReviewedGame, ReviewedMove
 
 _GLYPHS = {
     "inaccuracy": chess.pgn.NAG_DUBIOUS_MOVE,

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from plywise.base.abilities import Measurement
+from plywise.base.game_type import GameType
 from plywise.game import Limit, Request
-from plywise.games.abilities import Measurement
 from plywise.games.chess.engine.driver import Engine, Task
-from plywise.games.entry import GameType
 from plywise.search import hooks
 from plywise.search.count import perft
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from plywise import paths, text
+from plywise.base.review import Problem
 from plywise.errors import InputError, LimitError
-from plywise.game import Json, whole_number
-from plywise.games.abilities import Problem, Progress
+from plywise.game import Json, Progress, whole_number
 from plywise.games.chess import pgn_tokens, polyglot, records
 
 USUAL_PLIES = 20

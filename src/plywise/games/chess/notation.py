@@ -6,13 +6,13 @@ from typing import Any
 
 import chess
 
+from plywise.base.notation import Notation
 from plywise.errors import IllegalMoveError, PositionError
 from plywise.game import Json, Result
 from plywise.games.chess import fen, san
 from plywise.games.chess.boards import from_move, to_board, to_move
 from plywise.games.chess.pieces import MIRROR, origin_of, target_of
 from plywise.games.chess.rules import MATE_IN_PAWNS, Position
-from plywise.games.notation import Notation
 from plywise.jit import wrap
 from plywise.search import hooks
 

@@ -11,12 +11,13 @@ import chess
 import chess.engine
 
 from plywise import text
+from plywise.base.entry import Option
+from plywise.base.game_type import GameType
+from plywise.base.session import Session
 from plywise.errors import IllegalMoveError, InputError, PlywiseError
 from plywise.game import Analysis, Limit, Request
 from plywise.games.chess.boards import to_board
 from plywise.games.chess.engine.scores import MATE
-from plywise.games.entry import GameType, Option
-from plywise.games.session import Session
 
 T = TypeVar("T")
 

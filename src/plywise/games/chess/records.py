@@ -10,8 +10,8 @@ import chess
 import chess.pgn
 
 from plywise import text as texts
+from plywise.base.review import Problem
 from plywise.errors import IllegalMoveError, InputError, MoveError, PositionError
-from plywise.games.abilities import Problem
 from plywise.games.chess import fen, pgn_tokens, san
 from plywise.games.chess.boards import to_board
 from plywise.games.chess.pgn_tokens import RawGame, Token

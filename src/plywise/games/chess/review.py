@@ -7,8 +7,10 @@ from typing import Any
 import chess
 
 from plywise import text as texts
-from plywise.game import Json, Limit, Request
-from plywise.games.abilities import Problem, Progress, ReviewedGame, ReviewedMove
+from plywise.base.game_type import GameType
+from plywise.base.review import Problem, ReviewedGame, ReviewedMove
+from plywise.base.verdicts import tally, verdict_of
+from plywise.game import Json, Limit, Progress, Request
 from plywise.games.chess import annotation, chances, pgn_tokens, records, remarks
 from plywise.games.chess.boards import from_board, from_move, to_board, to_moves
 from plywise.games.chess.engine.driver import Engine, Task
@@ -17,8 +19,6 @@ from plywise.games.chess.engine.scores import MATE, moved, moves_to_mate
 from plywise.games.chess.pieces import NO_MOVE
 from plywise.games.chess.records import Record
 from plywise.games.chess.rules import FIFTY_MOVES, Position
-from plywise.games.entry import GameType
-from plywise.games.verdicts import tally, verdict_of
 from plywise.search import hooks
 
 USUAL_LIMIT = Limit(nodes=200_000)

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import chess.pgn
 
 from plywise import text
+from plywise.base.session import RESIGN, Session, Step
 from plywise.game import Json, Result
 from plywise.games.chess import fen
 from plywise.games.chess.boards import to_board
-from plywise.games.session import RESIGN, Session, Step
 
 _RESULTS = {None: "1/2-1/2", 0: "1-0", 1: "0-1"}
 _FROM_THE_GAME = ("Result", "FEN", "SetUp", "Variant")

@@ -1,13 +1,13 @@
 """Two games written as a user would write them, on the public protocol alone."""
 
-from plywise.games.entry import Entry
+from plywise.base.entry import Entry
 
 CONNECT4 = Entry(
     name="connect4",
     title="Connect Four",
     sample="4453",
     abilities={
-        "notation": "plywise.games.class_notation:ClassNotation",
+        "notation": "plywise.games.custom.notation:ClassNotation",
         "position": "plywise.games.examples.connect4:ConnectFour",
         "benchmark": "plywise.games.examples.benchmark:ConnectFourBenchmark",
     },
@@ -18,7 +18,7 @@ PIG = Entry(
     title="Pig",
     sample="62-71 18 0",
     abilities={
-        "notation": "plywise.games.class_notation:ClassNotation",
+        "notation": "plywise.games.custom.notation:ClassNotation",
         "position": "plywise.games.examples.pig:Pig",
     },
 )

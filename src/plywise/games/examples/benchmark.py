@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from plywise.base.abilities import Measurement
+from plywise.base.game_type import GameType
 from plywise.game import Limit, Request
-from plywise.games.abilities import Measurement
-from plywise.games.entry import GameType
 
 SEARCHES = (
     ("alphabeta", Limit(depth=14), "nodes"),

@@ -2,25 +2,24 @@
 
 from pathlib import Path
 
-from plywise.games.entry import Entry, Option
+from plywise.base.entry import Entry, Option
 
 FIRST_USE_STONES = 4
 """Endgame tables up to this many stones are built when the engine first needs them."""
 MAX_TABLE_STONES = 14
 
-_HERE = "plywise.games.fanorona"
 
 FANORONA = Entry(
     name="fanorona",
     title="Fanorona",
     sample="BB.B...../BBB.B..../BWBW...W./WWW.....W/WWWWW..W. b",
     abilities={
-        "notation": f"{_HERE}.notation:FanoronaNotation",
-        "analyst": f"{_HERE}.analyst:FanoronaAnalyst",
-        "session": f"{_HERE}.session:FanoronaSession",
-        "reviewer": f"{_HERE}.review:FanoronaReviewer",
-        "benchmark": f"{_HERE}.benchmark:FanoronaBenchmark",
-        "trainer": f"{_HERE}.train:FanoronaTrainer",
+        "notation": "plywise.games.fanorona.notation:FanoronaNotation",
+        "analyst": "plywise.games.fanorona.analyst:FanoronaAnalyst",
+        "session": "plywise.games.fanorona.session:FanoronaSession",
+        "reviewer": "plywise.games.fanorona.review:FanoronaReviewer",
+        "benchmark": "plywise.games.fanorona.benchmark:FanoronaBenchmark",
+        "trainer": "plywise.games.fanorona.train:FanoronaTrainer",
     },
     argument="ROWSxCOLUMNS",
     options=(

@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from plywise.base.analyst import Analyst
 from plywise.game import Analysis, Request, Solution
-from plywise.games.analyst import Analyst
 from plywise.games.fanorona import endgames, weights
 from plywise.games.fanorona.board import Board
 from plywise.games.fanorona.rules import Position
 
 if TYPE_CHECKING:
-    from plywise.games.entry import GameType
+    from plywise.base.game_type import GameType
 
 
 class FanoronaAnalyst(Analyst):

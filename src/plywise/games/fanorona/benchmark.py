@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from plywise.base.abilities import Measurement
 from plywise.game import Limit, Request
-from plywise.games.abilities import Measurement
 from plywise.search.count import perft
 from plywise.search.engine import Engine
 
 if TYPE_CHECKING:
-    from plywise.games.entry import GameType
+    from plywise.base.game_type import GameType
 
 PERFT_DEPTH = 7
 ENGINE_DEPTH = 10

@@ -9,18 +9,18 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from plywise import text as texts
+from plywise.base.notation import Notation
+from plywise.base.review import Problem
 from plywise.errors import InputError, LimitError, PositionError
 from plywise.game import Json, Result
-from plywise.games.abilities import Problem
 from plywise.games.fanorona import reading, records, turns
 from plywise.games.fanorona.bitboards import MAX_COLUMNS, MAX_ROWS, STRONG, members, neighbours
 from plywise.games.fanorona.board import USUAL_SIZE, Board, board_of
 from plywise.games.fanorona.chain import Path, end_of, kind_of, start_of
 from plywise.games.fanorona.rules import BLACK, WHITE, Position
-from plywise.games.notation import Notation
 
 if TYPE_CHECKING:
-    from plywise.games.entry import GameType
+    from plywise.base.game_type import GameType
 
 _SIDES = {"w": WHITE, "white": WHITE, "b": BLACK, "black": BLACK}
 _MARKUP = {"W": "[bold bright_yellow]W[/]", "B": "[bold bright_blue]B[/]", ".": "[dim]·[/]"}

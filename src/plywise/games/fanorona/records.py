@@ -11,9 +11,9 @@ from typing import Any
 
 from plywise import games
 from plywise import text as texts
+from plywise.base.review import Problem
 from plywise.errors import InputError, LimitError
 from plywise.game import Result
-from plywise.games.abilities import Problem
 from plywise.games.fanorona.rules import BLACK, Position
 from plywise.search import hooks
 

@@ -6,16 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from plywise.game import Analysis, Candidate, Json, Limit, Request
-from plywise.games.abilities import Problem, Progress, ReviewedGame, ReviewedMove
+from plywise.base.review import Problem, ReviewedGame, ReviewedMove
+from plywise.base.verdicts import tally, verdict_of
+from plywise.game import Analysis, Candidate, Json, Limit, Progress, Request
 from plywise.games.fanorona import records
 from plywise.games.fanorona.records import Record
 from plywise.games.fanorona.rules import Position
-from plywise.games.verdicts import tally, verdict_of
 from plywise.search import hooks
 
 if TYPE_CHECKING:
-    from plywise.games.entry import GameType
+    from plywise.base.game_type import GameType
 
 USUAL_LIMIT = Limit(nodes=300_000)
 HASH_MB = 8

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from plywise.base.session import RESIGN, Session
 from plywise.games.fanorona import records
-from plywise.games.session import RESIGN, Session
 
 
 class FanoronaSession(Session):

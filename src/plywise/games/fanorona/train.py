@@ -12,14 +12,13 @@ import numpy as np
 
 from plywise import jit, jobs, paths
 from plywise.errors import InputError
-from plywise.game import Json
-from plywise.games.abilities import Progress
+from plywise.game import Json, Progress
 from plywise.games.fanorona import endgames, selfplay, weights
 from plywise.games.fanorona.board import Board
 from plywise.search.tables import codes
 
 if TYPE_CHECKING:
-    from plywise.games.entry import GameType
+    from plywise.base.game_type import GameType
 
 GAMES_A_JOB = 25
 FIT_STEPS = 8

@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-from plywise.games.entry import Entry, Option
-
-_HERE = "plywise.games.minesweeper"
+from plywise.base.entry import GAME_TREE, OPPONENT, Entry, Option
 
 MINESWEEPER = Entry(
     name="minesweeper",
@@ -12,14 +10,14 @@ MINESWEEPER = Entry(
     sample="001....../001....../112....../........./........./........./........./........./"
     "......... 10",
     abilities={
-        "notation": f"{_HERE}.notation:MinesweeperNotation",
-        "analyst": f"{_HERE}.analyst:MinesweeperAnalyst",
-        "session": f"{_HERE}.session:MinesweeperSession",
-        "reviewer": f"{_HERE}.review:MinesweeperReviewer",
-        "trial": f"{_HERE}.trial:MinesweeperTrial",
-        "benchmark": f"{_HERE}.benchmark:MinesweeperBenchmark",
+        "notation": "plywise.games.minesweeper.notation:MinesweeperNotation",
+        "analyst": "plywise.games.minesweeper.analyst:MinesweeperAnalyst",
+        "session": "plywise.games.minesweeper.session:MinesweeperSession",
+        "reviewer": "plywise.games.minesweeper.review:MinesweeperReviewer",
+        "trial": "plywise.games.minesweeper.trial:MinesweeperTrial",
+        "benchmark": "plywise.games.minesweeper.benchmark:MinesweeperBenchmark",
     },
-    players=1,
+    lacks=(GAME_TREE, OPPONENT),
     options=(
         Option(
             "size",

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from plywise import paths
+from plywise.base.analyst import Analyst
+from plywise.base.game_type import GameType
+from plywise.base.session import Session
 from plywise.errors import InputError
 from plywise.game import Limit, Request, Solution
-from plywise.games.analyst import Analyst
 from plywise.games.minesweeper import actions, hints, modes, reports
 from plywise.games.minesweeper.advice import FIRST_CLICK, UNLIMITED, Advice, advise, looks_ahead
 from plywise.games.minesweeper.conflicts import odds_of
@@ -21,13 +23,13 @@ from plywise.games.minesweeper.proofs.wording import step_json
 from plywise.games.minesweeper.rules import FLAG, Position
 from plywise.games.minesweeper.session import MinesweeperSession
 from plywise.games.minesweeper.solver import Odds, solver_for
-from plywise.games.session import Session
 from plywise.search.control import supervise
 
 SOLVE_SECONDS = 10.0
 
 
 class MinesweeperAnalyst(Analyst):
+    game: GameType
     algorithms = ("engine",)
     notation: MinesweeperNotation
 

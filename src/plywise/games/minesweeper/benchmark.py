@@ -3,9 +3,9 @@
 import time
 from collections.abc import Iterator
 
+from plywise.base.abilities import Measurement
+from plywise.base.game_type import GameType
 from plywise.game import Limit, Request
-from plywise.games.abilities import Measurement
-from plywise.games.entry import GameType
 from plywise.games.minesweeper import modes
 from plywise.games.minesweeper.rules import Position
 

@@ -3,8 +3,9 @@
 import math
 from dataclasses import dataclass, replace
 
+from plywise.base.review import Verdict
+from plywise.base.verdicts import verdict_of
 from plywise.game import Request
-from plywise.games.abilities import Verdict
 from plywise.games.minesweeper import actions
 from plywise.games.minesweeper.actions import Action
 from plywise.games.minesweeper.advice import advise
@@ -14,7 +15,6 @@ from plywise.games.minesweeper.rules import FLAG, Cell, Position, label
 from plywise.games.minesweeper.session import MinesweeperSession
 from plywise.games.minesweeper.solver import Odds, solver_for
 from plywise.games.minesweeper.words import percent
-from plywise.games.verdicts import verdict_of
 
 FIRST, PROVED, MARK = "first", "proved", "mark"
 NEEDLESS, FORCED, KNOWN_MINE = "needless guess", "forced guess", "known mine"

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from plywise import jit
+from plywise.base.entry import Variant
 from plywise.errors import InputError, LimitError, MoveError
-from plywise.games.entry import GameType
 from plywise.games.minesweeper.conflicts import odds_of
 from plywise.games.minesweeper.minefield import Minefield
 from plywise.games.minesweeper.rules import BURIED, HIDDEN_SYMBOLS, Cell, Position, Size, label
@@ -31,7 +31,7 @@ class Terms:
     mode: str
 
     @classmethod
-    def of(cls, game: GameType, options: Mapping[str, Any], size: Size | None = None) -> Self:
+    def of(cls, game: Variant, options: Mapping[str, Any], size: Size | None = None) -> Self:
         """A position's own size overrides the option."""
         size = size or Size.parse(game.option(options, "size"))
         mode = game.option(options, "mode")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from plywise import text as texts
+from plywise.base.notation import Notation
 from plywise.errors import PositionError
 from plywise.game import Json, Result
 from plywise.games.minesweeper import display, grids, words
@@ -17,7 +18,6 @@ from plywise.games.minesweeper.rules import (
     Position,
     Size,
 )
-from plywise.games.notation import Notation
 
 WON = Result(1.0, "every safe cell is open")
 

@@ -5,17 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from plywise import text as texts
+from plywise.base.game_type import GameType
+from plywise.base.review import Problem, ReviewedGame, ReviewedMove
+from plywise.base.session import RESIGN
+from plywise.base.verdicts import tally
 from plywise.errors import InputError, LimitError
-from plywise.game import Json, Limit, Request, whole_number
-from plywise.games.abilities import Problem, Progress, ReviewedGame, ReviewedMove
-from plywise.games.entry import GameType
+from plywise.game import Json, Limit, Progress, Request, whole_number
 from plywise.games.minesweeper import clicks, grids, records
 from plywise.games.minesweeper.modes import NO_GUESS
 from plywise.games.minesweeper.records import Record
 from plywise.games.minesweeper.rules import BURIED, HIDDEN_SYMBOLS, label
 from plywise.games.minesweeper.session import MinesweeperSession
-from plywise.games.session import RESIGN
-from plywise.games.verdicts import tally
 
 MAX_CELLS_REVIEWED = 100_000_000
 """Clicks times cells: a review holds the position before each click."""

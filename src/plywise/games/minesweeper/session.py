@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from plywise.base.session import Session, Step
 from plywise.errors import IllegalMoveError, InputError
 from plywise.game import Json, Result
 from plywise.games.minesweeper import actions, display, modes, records, words
@@ -24,7 +25,6 @@ from plywise.games.minesweeper.rules import (
     label,
 )
 from plywise.games.minesweeper.solver import cells_where
-from plywise.games.session import Session, Step
 from plywise.jit import Array
 
 LOST = Result(-1.0, "a mine was opened")

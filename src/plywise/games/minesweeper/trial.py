@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from plywise.base.game_type import GameType
 from plywise.game import Json, Request
-from plywise.games.entry import GameType
 from plywise.games.minesweeper.advice import looks_ahead
 from plywise.games.minesweeper.modes import Terms
 from plywise.games.minesweeper.rules import Position

@@ -1,6 +1,6 @@
 """The m,n,k games: k stones in a row win, on a board of m rows and n columns."""
 
-from plywise.games.entry import Entry
+from plywise.base.entry import Entry
 
 _ABILITIES = {
     "notation": "plywise.games.mnk.notation:MnkNotation",

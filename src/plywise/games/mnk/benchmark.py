@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from plywise.base.abilities import Measurement
+from plywise.base.game_type import GameType
 from plywise.game import Limit, Request
 from plywise.games import built_in
-from plywise.games.abilities import Measurement
-from plywise.games.entry import GameType
 
 GOMOKU_DEPTH = 11
 PROVED_SIZES = ("5,5,4", "6,5,4")

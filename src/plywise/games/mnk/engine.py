@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from plywise import jit
+from plywise.base.analyst import Analyst
 from plywise.game import MAX_DEPTH, Analysis, Request
-from plywise.games.analyst import Analyst
 from plywise.games.mnk import fours, tally, threats, tictactoe
 from plywise.games.mnk.geometry import MAX_CELLS
 from plywise.games.mnk.notation import EMPTY, marks_of
@@ -20,8 +20,8 @@ from plywise.search import hooks
 from plywise.search.findings import Findings, Line
 
 if TYPE_CHECKING:
-    from plywise.games.entry import GameType
-    from plywise.games.session import Session
+    from plywise.base.game_type import GameType
+    from plywise.base.session import Session
 
 OVERSIGHTS = {1: 0.5, 2: 0.25, 3: 0.06}
 """How often each weak level builds its own lines without a look at the opponent's."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from plywise import text as texts
+from plywise.base.notation import Notation
 from plywise.errors import (
     IllegalMoveError,
     InputError,
@@ -21,10 +22,9 @@ from plywise.game import Json
 from plywise.games.mnk.geometry import MAX_SIDE, Geometry, geometry_of
 from plywise.games.mnk.rules import NAMED_SIZES, Position, empty_board
 from plywise.games.mnk.stones import holds
-from plywise.games.notation import Notation
 
 if TYPE_CHECKING:
-    from plywise.games.entry import GameType
+    from plywise.base.game_type import GameType
 
 DEFAULT_SIZE = (4, 4, 3)
 """Of `mnk` with nothing after it."""

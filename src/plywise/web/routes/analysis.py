@@ -8,9 +8,10 @@ from fastapi import Request as Connection
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
+from plywise.base.entry import GAME_TREE
+from plywise.base.game_type import GameType
 from plywise.errors import IllegalMoveError, InputError, LimitError
 from plywise.game import Limit, Request, Result
-from plywise.games.entry import GameType
 from plywise.web import lines, schemas
 from plywise.web.searches import Job, streaming
 from plywise.web.services import Services, Shared, checked_options
@@ -28,13 +29,13 @@ class Reached:
 
     @property
     def result(self) -> Result | None:
-        if self.game.entry.players == 1:
+        if not self.game.can(GAME_TREE):
             return None
         return self.game.notation.result(self.position, self.history)
 
     @property
     def turn(self) -> int | None:
-        if self.game.entry.players == 1:
+        if not self.game.can(GAME_TREE):
             return 0
         if self.result:
             return None
@@ -45,7 +46,7 @@ def reach(shared: Services, place: schemas.Place) -> Reached:
     """Reads a request's position and plays its moves, checking each."""
     game = shared.game(place.game)
     notation = game.notation
-    if place.moves and game.entry.players == 1:
+    if place.moves and not game.can(GAME_TREE):
         raise InputError(f"a {game.name} position hides what a move would show, so it takes none")
     position = notation.read(place.position)
     history: list[Any] = []
@@ -131,7 +132,7 @@ async def judge(
     def work(_: Job) -> schemas.Judgement:
         reached = reach(shared, attempt)
         game = reached.game
-        if game.entry.players == 1 or reached.result:
+        if not game.can(GAME_TREE) or reached.result:
             raise InputError("only a move by one of two players, in an unfinished game, is judged")
         session = game.session(game.notation.format(reached.position))
         with shared.searches.analyst(game) as analyst:

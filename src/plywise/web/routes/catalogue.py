@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response, WebSocket
 
 from plywise import games
-from plywise.games.entry import Entry
+from plywise.base.entry import GAME_TREE, Entry
 from plywise.search.tree.shown import TITLES
 from plywise.web import schemas
 from plywise.web.services import Shared, offered_options
@@ -42,7 +42,7 @@ def describe_game(name: Annotated[schemas.Name, Query()], shared: Shared) -> sch
         family=game.entry.name,
         sides=list(game.notation.sides),
         algorithms=algorithms,
-        chance=game.entry.players == 2 and hasattr(game.notation.start(), "chances"),
+        chance=game.can(GAME_TREE) and hasattr(game.notation.start(), "chances"),
         move_example=game.notation.move_example,
         about=inspect.cleandoc(game.position_class.__doc__ or "") if game.position_class else "",
     )

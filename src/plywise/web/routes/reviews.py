@@ -6,11 +6,10 @@ from fastapi import APIRouter, Query
 from fastapi import Request as Connection
 from fastapi.responses import StreamingResponse
 
-from plywise import review
 from plywise.errors import InputError, LimitError
-from plywise.game import Limit
-from plywise.games.abilities import Progress
-from plywise.review.files import describe
+from plywise.game import Limit, Progress
+from plywise.study import review
+from plywise.study.review.files import describe
 from plywise.web import schemas
 from plywise.web.routes.saved import GameId, record_of
 from plywise.web.searches import Job, streaming
@@ -54,7 +53,9 @@ async def review_saved(
             if session.game.can("reviewer"):
                 upload = review.Upload(f"game {game_id}", record_of(saved, session).encode())
                 return _review(upload, Limit(depth), job)
-            game = review.judge_session(session, saved.players, Limit(depth), _progress(job))
+            game = review.judge_session(
+                table.game, session, saved.players, Limit(depth), _progress(job)
+            )
         job.send(schemas.ReviewUpdate(game=game.to_json()))
         return schemas.ReviewUpdate(done=True)
 

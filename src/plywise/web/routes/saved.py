@@ -9,10 +9,11 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Response
 from fastapi import Request as Connection
 
+from plywise.base.entry import GAME_TREE
+from plywise.base.session import Session
 from plywise.errors import IllegalMoveError, InputError, MoveError
 from plywise.game import Clock, Json, Limit, Request
-from plywise.games.session import Session
-from plywise.library import SavedGame, Seat, Setup, Table, TimeControl
+from plywise.study.library import SavedGame, Seat, Setup, Table, TimeControl
 from plywise.web import lines, schemas, tables
 from plywise.web.searches import Job
 from plywise.web.services import Shared, checked_options
@@ -100,7 +101,7 @@ async def engine_move(
             level=seat.level,
         )
         began = time.monotonic() - shared.events.compile_seconds
-        with shared.searches.analyst(table.session.game) as analyst:
+        with shared.searches.analyst(table.game) as analyst:
             action = analyst.choose(table.session, request)
         seconds = time.monotonic() - shared.events.compile_seconds - began
         job.check()
@@ -121,7 +122,7 @@ async def hint(
         with shared.tables.borrowed(game_id, asked.revision) as (_, table):
             _mover(table)
             session = table.session
-            with shared.searches.analyst(session.game) as analyst:
+            with shared.searches.analyst(table.game) as analyst:
                 steps = analyst.hints(session, _request(table, job, Limit(time=HINT_SECONDS)))
             return schemas.Hint(steps=steps, move=_named_in(steps[-1], session.view()))
 
@@ -136,8 +137,8 @@ async def tutor(
 
     def work(_job: Job) -> schemas.Judgement | None:
         with shared.tables.borrowed(game_id, asked.revision) as (_, table):
-            steps, game = table.session.steps, table.session.game
-            if not steps or game.entry.players == 1:
+            steps, game = table.session.steps, table.game
+            if not steps or not game.can(GAME_TREE):
                 return None
             before, action = table.session.replayed(len(steps) - 1), steps[-1].action
         try:
@@ -161,7 +162,7 @@ def export(game_id: GameId, shared: Shared) -> Response:
 
 
 def record_of(saved: SavedGame, session: Session) -> str:
-    if session.game.entry.players == 1 and not saved.result:
+    if not session.game.can(GAME_TREE) and not saved.result:
         raise InputError("the record would show what is still hidden; finish the game first")
     return session.record(saved.players)
 

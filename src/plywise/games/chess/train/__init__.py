@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 
 from plywise import jit, paths
+from plywise.base.game_type import GameType
 from plywise.errors import InputError
-from plywise.game import Json
-from plywise.games.abilities import Progress
+from plywise.game import Json, Progress
 from plywise.games.chess.evaluate import weights as stored
 from plywise.games.chess.train import fit
 from plywise.games.chess.train.prior import prior
 from plywise.games.chess.train.selfplay import SAMPLE, Batch, play_batch
-from plywise.games.entry import GameType
 from plywise.jobs import Pool
 
 RUN_FORMAT = 1

@@ -1,0 +1,1 @@
+"""What all games share: entry, abilities, notation, session, record and judge."""

@@ -1,0 +1,136 @@
+"""Searches a game's positions and names what it finds. The base class uses generic searches."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from plywise.errors import InputError
+from plywise.game import (
+    CHANCE,
+    Analysis,
+    Candidate,
+    Limit,
+    MoveName,
+    Report,
+    Request,
+    Solution,
+    whole_number,
+)
+from plywise.search import hooks
+from plywise.search.algorithms import ALGORITHMS, Searcher
+from plywise.search.findings import Findings, Line
+
+if TYPE_CHECKING:
+    from plywise.base.notation import NotatedGame
+    from plywise.base.session import Session
+
+
+class Analyst:
+    """Keeps its tables from one position to the next. A game with a tuned search subclasses it."""
+
+    algorithms: tuple[str, ...] = tuple(ALGORITHMS)
+    blunder = 0.3
+    """The loss in `advantage` at which a tutor warns."""
+
+    def __init__(self, game: NotatedGame) -> None:
+        self.game = game
+        self.notation = game.notation
+        self._searcher = Searcher()
+
+    def analyse(self, position: Any, request: Request) -> Report:
+        """The best moves. A finished game reports its result."""
+        self.check(request)
+        result = self.notation.result(position, request.history)
+        if result:
+            value = result.score * self.notation.sign(position) + 0.0
+            return Analysis(None, value, 0, 0, 0.0, [], result)
+        return self.search(position, request)
+
+    def check(self, request: Request) -> None:
+        if request.algorithm not in self.algorithms:
+            raise InputError(
+                f"{self.game.name} has no algorithm {request.algorithm!r}; "
+                f"choose from {', '.join(self.algorithms)}"
+            )
+        if request.level is not None:
+            whole_number("level", request.level, 1, len(self.game.entry.levels))
+
+    def search(self, position: Any, request: Request) -> Analysis:
+        """`analyse` for an unfinished game. An override hands what it lacks to this one."""
+        if report := request.on_update:
+            request = replace(request, on_update=lambda found: report(self.named(position, found)))
+        return self.named(position, self._searcher.search(position, request))
+
+    def solve(self, position: Any, request: Request, memory_mb: int | None = None) -> Solution:
+        """Proves the value. `request.algorithm` names a method; "engine" has one chosen."""
+        from plywise.search.solve import solve
+
+        solution = solve(position, request, memory_mb)
+        if isinstance(solution.best, int):
+            return replace(solution, best=self.notation.name(position, solution.best))
+        return solution
+
+    def choose(self, session: Session, request: Request) -> str:
+        """The action to take in a game in progress."""
+        analysis = self.analyse(session.position, replace(request, history=session.history))
+        if analysis.interrupted:
+            raise KeyboardInterrupt
+        return str(analysis.best)
+
+    def hints(self, session: Session, request: Request) -> list[str]:
+        """Help for the player to move, in steps that each give more away."""
+        move = self.notation.parse_move(session.position, self.choose(session, request))
+        return [f"Try {self.notation.label(session.position, move)}."]
+
+    def warm(self) -> None:
+        """Compiles and builds whatever playing and analysing at full strength need."""
+        self.analyse(self.notation.read(self.game.entry.sample or None), Request(Limit(depth=1)))
+
+    def reset(self) -> None:
+        """Empties the tables, after which a search with a depth or node limit is repeatable."""
+        self._searcher.reset()
+
+    def close(self) -> None:
+        """Gives back files and processes."""
+
+    def named(self, position: Any, found: Findings) -> Analysis:
+        """A search's integers in the game's notation."""
+        chosen = [] if position.player == CHANCE else found.lines
+        moves = [self.candidate(position, line) for line in chosen]
+        return Analysis(
+            moves[0].move if moves else None,
+            (found.lines[0].value if found.value is None else found.value) + 0.0,
+            found.depth,
+            found.nodes,
+            found.seconds,
+            moves,
+            interrupted=found.interrupted,
+            extra=found.extra,
+        )
+
+    def candidate(self, position: Any, line: Line) -> Candidate:
+        names: list[MoveName] = []
+        reached = position
+        for move in line.moves:
+            names.append(self.notation.name(reached, move))
+            reached = reached.play(move)
+        after = self.notation.format(position.play(line.moves[0]))
+        return Candidate(names[0], after, line.value + 0.0, names, line.moves[0], line.plies)
+
+    def advantage(self, value: float) -> float:
+        """A value on this game's scale as a number from -1 to 1, for bars and graphs."""
+        return max(-1.0, min(1.0, value / hooks.max_score(self.notation.start())))
+
+    def value_label(self, candidate: Candidate) -> str:
+        """A candidate's value for people."""
+        if candidate.plies is not None and candidate.value != 0:
+            return f"{'wins' if candidate.value > 0 else 'loses'} in {candidate.plies}"
+        return f"{candidate.value:+.3f}"
+
+    def describe(self, position: Any, report: Any) -> str:
+        """What a terminal shows besides the table of an Analysis, as Rich markup.
+
+        For a report of another type this is the whole answer.
+        """
+        return ""

@@ -1,0 +1,160 @@
+"""Plays a position out many times, cube and all, with the luck taken out of each result.
+
+A roll's luck is its value at a glance less the mean of all 21. That is zero on average however poor
+the glance, so taking it away leaves the result unbiased and removes most of its variance.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from plywise import jit
+from plywise.games.backgammon.engine.ranking import Choice, CubeEquities, Ranking, cube_ranking
+from plywise.games.backgammon.engine.search import EQUITY, WIDTH, Worker, best_play, glance
+from plywise.games.backgammon.evaluate.chances import (
+    NOTHING,
+    Chances,
+    store_chances,
+    stored_chances,
+)
+from plywise.games.backgammon.evaluate.cube import doubled
+from plywise.games.backgammon.evaluate.network import SIEVE_WIDTH, sieve_sums
+from plywise.games.backgammon.position import BEAVER, NO_DOUBLE, PASS, Position
+from plywise.games.backgammon.rules.board import Board, stacked, stored
+from plywise.games.backgammon.rules.movegen import ROLL_CHANCE, ROLLS, played, random_roll
+from plywise.games.backgammon.rules.stakes import OFFERED
+
+RESULT_WIDTH = EQUITY + 1
+"""A game's result is the five chances and the equity."""
+MOST_TURNS = 1000
+"""A game that lasts longer is scored at a glance."""
+MOST_PLAYS = 4
+MARGIN = 0.08
+"""Unless told how many, a rollout takes the plays within this of the best, and at least two."""
+BATCH = 36
+Z95 = 1.96
+
+
+def _play_out(
+    worker: Worker, board: Board, root: int, state: int, cube_first: bool, dice: int, out: jit.Array
+) -> None:
+    ladder, turn = worker.ladder, root
+    row, sums = jit.scratch(np.float64, WIDTH), jit.scratch(np.float32, SIEVE_WIDTH)
+    chances, equity, passed = NOTHING, 0.0, False
+    for number in range(MOST_TURNS):
+        if board.is_over() or worker.must_stop():
+            break
+        sign = 1.0 if turn == root else -1.0
+        # After a pass the game goes on for the sake of its cubeless chances.
+        if not passed and (number > 0 or cube_first) and ladder.may_double(turn, state):
+            glance(worker, board, turn, row)
+            taken = row[EQUITY + doubled(turn, state)]
+            if ladder.answered(turn, state, taken) > row[EQUITY + state]:
+                passed = taken > ladder.cash(turn, state)
+                if passed:
+                    equity += sign * ladder.cash(turn, state)
+                else:
+                    state = doubled(turn, state)
+        rolled, chosen = random_roll(jit.mix(jit.add(dice, number))), 0
+        sieve_sums(worker.evaluator.sieve, board.swapped(), sums)
+        for roll in range(ROLLS):
+            play = best_play(worker, board, turn, state, sums, roll, row)
+            chosen = play if roll == rolled else chosen
+            weight = ROLL_CHANCE[roll] - (roll == rolled)
+            seen = stored_chances(row)
+            chances = chances.plus(seen if turn == root else seen.flipped(), weight)
+            equity += 0.0 if passed else sign * weight * row[EQUITY + state]
+        board, turn = played(board, chosen), 1 - turn
+    glance(worker, board, turn, row)
+    end = stored_chances(row)
+    store_chances(chances.plus(end if turn == root else end.flipped(), 1.0), out)
+    out[EQUITY] = equity + (0.0 if passed else (1 if turn == root else -1) * row[EQUITY + state])
+
+
+@jit.kernel
+def roll_out(
+    worker: Worker,
+    boards: jit.Array,
+    states: jit.Array,
+    turn: int,
+    cube_first: bool,
+    dice: jit.Array,
+    first: int,
+    step: int,
+    out: jit.Array,
+) -> None:
+    """Fills `out[board, game]` with results for the player on roll. Boards share each game's dice.
+
+    `cube_first` says whether that player may still double before the first roll.
+    """
+    for task in range(first, len(boards) * len(dice), step):
+        number, game = task // len(dice), task % len(dice)
+        board, state = stored(boards[number]), states[number]
+        _play_out(worker, board, turn, state, cube_first, dice[game], out[number, game])
+
+
+@dataclass(frozen=True)
+class Rollout:
+    share: Callable[[Callable[[Worker, int, int], None]], None]
+    """Runs `task(worker, first, step)` on every thread."""
+    games: int
+    seed: int
+
+    def rankings(self, position: Position, searched: Ranking, top: int | None) -> Iterator[Ranking]:
+        """The results so far, after each batch of games."""
+        if searched.cube:
+            return self._of_cube(position, searched.depth)
+        return self._of_plays(position, searched, top)
+
+    def _of_plays(
+        self, position: Position, searched: Ranking, top: int | None
+    ) -> Iterator[Ranking]:
+        least = searched.choices[0].equity - MARGIN
+        close = sum(choice.equity >= least for choice in searched.choices[:MOST_PLAYS])
+        plays = searched.choices[: top or max(close, 2)]
+        boards = [position.play(play.move).board for play in plays]
+        for means in self._means(boards, [0] * len(plays), 1 - position.turn, True):
+            choices = [
+                Choice(play.move, -equity, chances.flipped(), play.depth, games, margin)
+                for play, (_, equity, chances, _, games, margin) in zip(plays, means, strict=True)
+            ]
+            yield Ranking(sorted(choices, key=lambda choice: -choice.equity), searched.depth)
+
+    def _of_cube(self, position: Position, depth: int) -> Iterator[Ranking]:
+        live = position.may_double() or position.cube.offer == OFFERED
+        states = [0, doubled(position.turn, 0)] if live else [0]
+        for means in self._means([position.board] * len(states), states, position.turn, False):
+            kept, taken = means[0], means[-1]
+            cube = CubeEquities(kept.equity, taken.equity, kept.chances)
+            ranking = cube_ranking(position, cube, depth)
+            margins = {NO_DOUBLE: kept.margin, PASS: 0.0, BEAVER: 2 * taken.margin}
+            choices = [
+                choice._replace(games=kept.games, margin=margins.get(choice.move, taken.margin))
+                for choice in ranking.choices
+            ]
+            yield replace(ranking, choices=choices)
+
+    def _means(
+        self, boards: list[Board], states: list[int], turn: int, cube_first: bool
+    ) -> Iterator[list[Choice]]:
+        """For the player on roll in each board."""
+        starts = stacked(boards), np.array(states), turn, cube_first
+        sums, squares = np.zeros((len(boards), RESULT_WIDTH)), np.zeros(len(boards))
+        for first in range(0, self.games, BATCH):
+            done = min(self.games, first + BATCH)
+            results = self._batch(starts, range(first, done))
+            sums += results.sum(axis=1)
+            squares += (results[:, :, EQUITY] ** 2).sum(axis=1)
+            equities, chances = sums[:, EQUITY] / done, np.clip(sums[:, :EQUITY] / done, 0, 1)
+            margins = Z95 * np.sqrt(np.maximum(squares / done - equities**2, 0) / max(done - 1, 1))
+            yield [
+                Choice(NO_DOUBLE, float(equity), Chances(*row), 0, done, float(margin))
+                for equity, row, margin in zip(equities, chances.tolist(), margins, strict=True)
+            ]
+
+    def _batch(self, starts: tuple[jit.Array, jit.Array, int, bool], games: range) -> jit.Array:
+        dice = np.array([jit.mix(jit.mix(self.seed) ^ game) for game in games])
+        out = np.zeros((len(starts[0]), len(games), RESULT_WIDTH))
+        self.share(lambda worker, first, step: roll_out(worker, *starts, dice, first, step, out))
+        return out

@@ -1,0 +1,1 @@
+"""Static evaluation: the networks, the bear-off database and the cube's worth."""

@@ -1,0 +1,1 @@
+"""Recorded games and matches, and their file formats."""

@@ -1,0 +1,226 @@
+"""A recorded game, and the replay that checks what a file says against the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from plywise.base.review import Problem
+from plywise.errors import IllegalMoveError, InputError, LimitError, MoveError
+from plywise.games.backgammon.notation import ids
+from plywise.games.backgammon.notation.plays import (
+    Hop,
+    hops_of,
+    legal_play,
+    moved,
+    read_hops,
+    written,
+)
+from plywise.games.backgammon.position import (
+    BEAVER,
+    CUBE_ACTIONS,
+    DOUBLE,
+    NOT_ROLLED,
+    Position,
+)
+from plywise.games.backgammon.rules.board import START
+from plywise.games.backgammon.rules.movegen import NO_PLAY
+from plywise.games.backgammon.rules.stakes import OFFERED, REFUSED, Cube
+
+MAX_GAME_ENTRIES = 20_000
+
+
+class Event(NamedTuple):
+    position: Position
+    """Before it."""
+    move: int | None
+    """A play or a cube action; None for an illegal play that stood."""
+    hops: Sequence[Hop] = ()
+
+    @property
+    def name(self) -> str:
+        return CUBE_ACTIONS.get(self.move or NO_PLAY) or written(list(self.hops))
+
+
+class Entry(NamedTuple):
+    """What a file says that a player did."""
+
+    line: int
+    player: int | None
+    """None if the file's layout does not tell."""
+    action: int | None = None
+    """With the cube. Otherwise this is a roll."""
+    dice: tuple[int, int] = (0, 0)
+    play: str | None = ""
+    """None if the file hides it."""
+    cube: int | None = None
+    """The value that a double is said to reach."""
+
+
+@dataclass
+class GameRecord:
+    players: tuple[str, str]
+    number: int
+    """Within its match or session, from 1."""
+    position: Position
+    """Where the game stands."""
+    events: list[Event] = field(default_factory=list)
+    winner: int | None = None
+    points: int = 0
+
+    @property
+    def start(self) -> Position:
+        return self.events[0].position if self.events else self.position
+
+    @property
+    def set_up(self) -> bool:
+        """Whether it began from some other position than the usual one."""
+        start = self.start
+        unusual_dice = len(set(start.dice() or ())) == 1 or (self.events and not start.dice())
+        return bool(start.board != START or start.cube != Cube() or unusual_dice)
+
+    def add(self, move: int) -> None:
+        """Makes a legal play or cube action."""
+        position = self.position
+        hops = () if move in CUBE_ACTIONS else hops_of(position.board, move)
+        self.events.append(Event(position, move, hops))
+        self.position = position.play(move)
+
+    def natural_result(self) -> tuple[int, int] | None:
+        """The winner and the points, if the board or a pass has ended the game."""
+        outcome = self.position.outcome()
+        if outcome is None:
+            return None
+        return int(outcome < 0), self.position.terms.points(self.position.cube, int(abs(outcome)))
+
+
+def on_roll(position: Position, player: int) -> Position:
+    """The same checkers with this player on roll."""
+    board = position.board if player == position.turn else position.board.swapped()
+    return position._replace(board=board, turn=player)
+
+
+class Replay:
+    """Builds a record from a file's entries, and keeps what came before any that makes no sense."""
+
+    def __init__(self, record: GameRecord, game: int) -> None:
+        self.record = record
+        self.problems: list[Problem] = []
+        self.broken = False
+        self._game = game
+        self._entries = 0
+
+    def report(self, message: str, line: int) -> None:
+        self.problems.append(Problem(message, self._game, line))
+
+    def abandon(self, reason: str, line: int) -> None:
+        if not self.broken:
+            self.report(f"{reason}; the rest of this game is left out", line)
+        self.broken = True
+
+    def take(self, entry: Entry, last: bool) -> None:
+        """A roll that is the game's `last` entry may have been left unplayed."""
+        self._entries += 1
+        if self._entries > MAX_GAME_ENTRIES:
+            raise LimitError(f"a game may have at most {MAX_GAME_ENTRIES:,} plays")
+        if self.broken:
+            return
+        try:
+            self._take(entry, last)
+        except InputError as error:
+            self.abandon(str(error), entry.line)
+
+    def _take(self, entry: Entry, last: bool) -> None:
+        record = self.record
+        if record.position.outcome() is not None:
+            raise IllegalMoveError("the game goes on after its end")
+        if entry.player not in (None, record.position.actor()):
+            if record.events or record.position.cube.offer == OFFERED:
+                raise IllegalMoveError(f"it is {record.players[record.position.actor()]}'s turn")
+            record.position = on_roll(record.position, 1 - record.position.turn)
+        if entry.action is not None:
+            self._turn_cube(entry, entry.action)
+        elif record.position.cube.offer == OFFERED:
+            raise IllegalMoveError("the dice are rolled with a double unanswered")
+        else:
+            record.position = record.position._replace(roll=ids.roll_of(*entry.dice))
+            self._play(entry, last)
+
+    def _turn_cube(self, entry: Entry, action: int) -> None:
+        position = self.record.position._replace(roll=NOT_ROLLED)
+        if position.cube.offer == OFFERED and action in (DOUBLE, BEAVER):
+            if position.terms.length:
+                raise IllegalMoveError("there are no beavers in a match")
+            position, action = (
+                position._replace(terms=position.terms._replace(beavers=True)),
+                BEAVER,
+            )
+        elif action == DOUBLE:
+            ids.checked(position.play(DOUBLE))
+            if entry.cube not in (None, 2 * position.cube.value):
+                reached = 2 * position.cube.value
+                self.report(f"a double to {entry.cube} is counted as one to {reached}", entry.line)
+        elif position.cube.offer != OFFERED:
+            raise IllegalMoveError(f"there is no double to {CUBE_ACTIONS[action]}")
+        self.record.position = position
+        self.record.add(action)
+
+    def _play(self, entry: Entry, last: bool) -> None:
+        record, position = self.record, self.record.position
+        hops, plays = read_hops(entry.play or ""), position.moves()
+        if last and not hops and plays != [NO_PLAY]:
+            return
+        if entry.play is None:
+            if len(plays) > 1:
+                raise MoveError("the file hides the play of {}{}".format(*entry.dice))
+            record.add(plays[0])
+            return
+        told = "{}'s {}{}: {}".format(record.players[position.turn], *entry.dice, written(hops))
+        try:
+            board = moved(position.board, hops).swapped()
+        except MoveError as error:
+            raise MoveError(f"{told} is impossible: {error}") from None
+        try:
+            record.add(legal_play(position.board, position.roll, hops))
+        except IllegalMoveError as error:
+            self.report(f"{told} is an illegal play ({error}); it stood and is kept", entry.line)
+            record.events.append(Event(position, None, hops))
+            record.position = position._replace(
+                board=board, turn=1 - position.turn, roll=NOT_ROLLED
+            )
+
+    def settle(self, winner: int | None, points: int, line: int) -> None:
+        """Sets the result from the one that the file states, if any, and checks it."""
+        record, (_, _, _, cube, terms, _) = self.record, self.record.position
+        natural = record.natural_result()
+        if winner is None:
+            record.winner, record.points = natural or (None, 0)
+            if not natural and not self.broken:
+                self.report("the game is unfinished", line)
+            return
+        record.winner, record.points = winner, points
+        name = record.players[winner]
+        if natural and natural[0] != winner:
+            record.winner, record.points = natural
+            self.report(f"{name} is said to win, but lost on the board; the board counts", line)
+            return
+        kinds = [int(abs(record.position.outcome() or 0))] if natural else [1, 2, 3]
+        fair = {cube.value * kind for kind in kinds} | {terms.points(cube, kind) for kind in kinds}
+        if terms.length:
+            fair |= {min(worth, terms.needs(winner)) for worth in fair}
+        if points in fair or (self.broken and 0 < points <= (terms.length or points)):
+            return
+        if points > (terms.length or points):
+            record.points = natural[1] if natural else terms.needs(winner)
+        held = "the cube unturned" if cube.value == 1 else f"the cube at {cube.value}"
+        held = f"a passed double and {held}" if cube.offer == REFUSED else held
+        counted = "as written" if record.points == points else f"as {record.points}"
+        self.report(
+            f"{name} wins {points} points, which does not fit {held}; counted {counted}", line
+        )
+
+    def findings(self) -> Iterator[GameRecord | Problem]:
+        yield from self.problems
+        if self.record.events or self.record.winner is not None:
+            yield self.record
