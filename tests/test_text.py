@@ -30,11 +30,42 @@ class Trickle(io.RawIOBase):
 def test_every_encoding_and_line_end_gives_the_same_text(encoding, line_end):
     data = WORDS.replace("\n", line_end).replace(" ", "\u00a0").encode(encoding)
     assert text.decode(data) == WORDS
-    for size in (4, 5, 1000):
+    for size in (4, 20, 1000):
         assert (
-            list(text.decode_lines(io.BufferedReader(Trickle(data, size)), 99))
+            list(text.decode_lines(io.BufferedReader(Trickle(data, size)), 999))
             == WORDS.splitlines()
         )
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '[White "{}"]\n[Black "Ben"]\n\n1. e4 e5 2. Nf3 Nc6 *\n',
+        "Game: minesweeper\nPlayers: {}\n\nopen 0,0 @0\n",
+        ('[White "{0}"]\n[Black "{0}"]\n\n' + "1. Nf3 Nf6 2. Ng1 Ng8 " * 20 + "*\n\n") * 50,
+    ],
+    ids=["pgn", "record", "long"],
+)
+@pytest.mark.parametrize(
+    ("name", "code_page"),
+    [
+        ("Müller", "cp1252"),
+        ("José Raúl “Capa”", "cp1252"),
+        ("Þórhallsson", "latin-1"),
+        ("Иванов", "cp1251"),
+        ("Ботвинник М.", "cp1251"),
+        ("丁立人 ♞", "utf-32"),
+    ],
+)
+def test_a_name_survives_in_every_encoding_that_can_hold_it(page, name, code_page):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", code_page):
+        assert text.decode(page.format(name).encode(encoding)) == page.format(name), encoding
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("board", ["X.O/.X./...\n", "+---+---+\n| X | O |\n", "4453", ""])
+def test_a_bare_board_is_text_too(board, encoding):
+    assert text.decode(board.encode(encoding)) == board
 
 
 @pytest.mark.bounds

@@ -1,76 +1,50 @@
 """Decodes users' text. Every file, upload and pasted position passes through here."""
 
-import codecs
+import math
 import re
 import stat
 from collections.abc import Iterator
 from io import BufferedReader
 from pathlib import Path
 
+import charset_normalizer
+
 from plywise.errors import InputError, LimitError
 
 MAX_FILE_BYTES = 256 * 2**20
+MAX_CHUNK_BYTES = 2**20
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+ENCODINGS = "utf_8 utf_16 utf_16_le utf_16_be utf_32 utf_32_le cp1252 cp1251 latin_1".split()
+"""Those that players' programs write. Given all that it knows, the library misreads short files."""
+
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
 _LINE_ENDS = re.compile("\r+\n|[\r\u2028\u2029]")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def _as_windows_latin(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    byte = error.object[error.start : error.start + 1]
-    return byte.decode("cp1252", "ignore") or byte.decode("latin-1"), error.start + 1
-
-
-codecs.register_error("plywise-latin", _as_windows_latin)
-
-
-def encoding_of(head: bytes) -> str:
-    """The encoding that the first bytes of a file show."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[0:400:2], head[1:400:2]
-    if odd.count(0) > 0.6 * len(odd) and 0 not in even:
-        return "utf-16-le"
-    if even.count(0) > 0.6 * len(even) and 0 not in odd:
-        return "utf-16-be"
-    return "utf-8"
-
-
 def decode(data: bytes) -> str:
-    """Tidy text from UTF-8, UTF-16, UTF-32 or Latin-1, or from UTF-8 and Latin-1 mixed."""
-    encoding = encoding_of(data)
-    return tidy(data.decode(encoding, "plywise-latin" if encoding == "utf-8" else "replace"))
+    """Tidy text from bytes in any of the ENCODINGS."""
+    # Boards and moves look like noise to the library, so no reading is dropped for being untidy.
+    readings = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=2**20, threshold=math.inf, cp_isolation=ENCODINGS
+    )
+    # They come best first, but valid UTF-8 is never an accident, however odd its text.
+    return tidy(str(min(readings, key=lambda one: one.encoding != "utf_8" or b"\0" in data)))
 
 
 def decode_lines(stream: BufferedReader, most: int) -> Iterator[str]:
-    """The tidy lines of a stream, each as soon as it has arrived."""
-    chunk = stream.read1()
-    while 0 < len(chunk) < 4 and chunk[0] in b"\x00\xef\xfe\xff" and (more := stream.read1()):
-        chunk += more
-    encoding = encoding_of(chunk)
-    errors = "plywise-latin" if encoding == "utf-8" else "replace"
-    decoder = codecs.getincrementaldecoder(encoding)(errors)
-    pending, after_return = "", False
-    while chunk:
-        if fresh := decoder.decode(chunk):
-            pending += tidy(fresh.removeprefix("\n") if after_return else fresh)
-            after_return = fresh.endswith("\r")
-        *lines, pending = pending.split("\n")
-        if len(pending) > most:
-            raise LimitError(f"a line is over the limit of {most:,} characters")
-        yield from lines
-        chunk = stream.read1()
-    if last := pending + tidy(decoder.decode(b"", final=True)):
-        yield last
+    """The tidy lines of a stream, each as soon as its writer has paused at the end of a line."""
+    pending = b""
+    while chunk := stream.read1(MAX_CHUNK_BYTES):
+        pending += chunk
+        if len(pending) - pending.rfind(b"\n") > most + 1:
+            raise LimitError(f"a line is over the limit of {most:,} bytes")
+        if pending.rstrip(b"\0").endswith(b"\n"):
+            yield from decode(pending).removesuffix("\n").split("\n")
+            pending = b""
+    if pending:
+        yield from decode(pending).removesuffix("\n").split("\n")
 
 
 def tidy(text: str) -> str:

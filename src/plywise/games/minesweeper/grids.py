@@ -144,12 +144,13 @@ def _grid(rows: list[_Row], named_lines: bool) -> tuple[str, ...]:
 
 
 def is_mbf(data: bytes) -> bool:
-    """Text has no bytes below a tab, but in UTF-16 or UTF-32, whose length would not fit so."""
-    if len(data) < _MBF_HEADER.size:
+    """Whole or damaged. Text has no bytes below a tab, but in UTF-16 or UTF-32."""
+    if len(data) < _MBF_HEADER.size or min(data) >= ord("\t"):
         return False
     if len(data) == _MBF_HEADER.size + 2 * _MBF_HEADER.unpack_from(data)[2]:
-        return min(data) < ord("\t") and bool(data[0] and data[1])
-    return min(data) < ord("\t") and texts.encoding_of(data) == "utf-8"
+        return bool(data[0] and data[1])
+    text = texts.decode(data)
+    return texts.printable(text) != text or not any(map(str.isdigit, text))
 
 
 def parse_mbf(data: bytes) -> Position:
