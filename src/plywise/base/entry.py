@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import pkgutil
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from plywise.errors import InputError
 from plywise.game import MAX_HASH_MB
@@ -24,6 +24,8 @@ class Option:
     """Which of analyse, solve, play, match, tree, review and train take it."""
     choices: tuple[str, ...] = ()
     bounds: tuple[float, float] | None = None
+    selects_variant: bool = False
+    """Its value joins the game's argument: `--rule renju` makes `gomoku` `gomoku:renju`."""
 
     def checked(self, value: Any) -> Any:
         """`value`, or its text, as this option's type."""
@@ -145,6 +147,18 @@ class Variant:
     @property
     def name(self) -> str:
         return f"{self.entry.name}:{self.argument}" if self.argument else self.entry.name
+
+    def selected(self, options: Mapping[str, object]) -> Self:
+        """This game under those of the options that choose its rules."""
+        words = self.argument.split(",") if self.argument else []
+        for option in self.entry.options:
+            if option.selects_variant and options.get(option.name) is not None:
+                value = option.checked(options[option.name])
+                implied = value == option.default and not set(words) & set(option.choices)
+                # Two rules at once are for the notation to refuse.
+                words += [] if implied or value in words else [value]
+        argument = ",".join(words)
+        return self if argument == self.argument else replace(self, argument=argument)
 
     def can(self, ability: str) -> bool:
         if ability in (GAME_TREE, OPPONENT):

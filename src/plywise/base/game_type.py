@@ -22,7 +22,8 @@ class GameType(NotatedGame):
         self, start: str | None = None, seed: int = 0, options: Mapping[str, Any] | None = None
     ) -> Session:
         """A new game, from the usual start or from a position."""
-        session: Session = self.ability("session")(self, start, seed, options or {})
+        game = self.selected(options or {})
+        session: Session = self.ability("session")(game, start, seed, options or {})
         return session
 
     def reviewer(self) -> Reviewer:

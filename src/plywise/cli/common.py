@@ -139,6 +139,8 @@ def with_game_options(command: str) -> Callable[[Callable[..., None]], Callable[
         def run(**given: Any) -> None:
             values = {flag.name: given.pop(flag.name, None) for flag in added}
             options = {name: value for name, value in values.items() if value is not None}
+            if options.keys() & _selecting_variants() and isinstance(given.get("game"), str):
+                given["game"] = games.find(given["game"]).selected(options).name
             function(**given, options=options)
 
         parameters = [*own.values(), *added]
@@ -147,6 +149,10 @@ def with_game_options(command: str) -> Callable[[Callable[..., None]], Callable[
         return run
 
     return decorate
+
+
+def _selecting_variants() -> set[str]:
+    return {one.name for entry in games.entries() for one in entry.options if one.selects_variant}
 
 
 def _flags(command: str) -> Iterator[inspect.Parameter]:
