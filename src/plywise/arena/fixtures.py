@@ -119,7 +119,7 @@ def _rehearse(plan: Plan, contender: Contender, player: Player, start: str | Non
 
 def prepare(plan: Plan, start: str | None) -> None:
     """Compiles once for all the workers, and finds out now if a player cannot play this game."""
-    if plan.game.can("trial"):
+    if plan.game.can("autoplay"):
         plan.game.analyst().warm()
         return
     with jobs.borrowed(plan.identity(), lambda: Table(plan, start)):
@@ -138,7 +138,7 @@ def play_alone(batch: Batch) -> list[Played]:
     first = plan.seed_of("boards", 0)
     seeds = range(first + batch.numbers.start, first + batch.numbers.stop)
     request = replace(plan.contenders[0].request, seed=plan.seed)
-    wins = plan.game.trial().play(request, seeds, plan.options)
+    wins = plan.game.autoplay().play(request, seeds, plan.options)
     return [
         Played(number, 1.0 if won else -1.0, "won" if won else "lost")
         for number, won in zip(batch.numbers, wins, strict=True)

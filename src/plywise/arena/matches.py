@@ -75,7 +75,7 @@ def match(
     whole_number("games", games, 1, MAX_GAMES)
     whole_number("seed", seed, 0, 2**63 - 1)
     names = _names(found, a, b)
-    if found.can("trial") and (openings or opening_plies or sprt or output or clock):
+    if found.can("autoplay") and (openings or opening_plies or sprt or output or clock):
         raise InputError(f"{found.name} is for one player: it has no openings, clock, SPRT or file")
     if sprt and not -MAX_ELO <= sprt[0] < sprt[1] <= MAX_ELO:
         raise InputError(f"elo0 must be below elo1, and both within ±{MAX_ELO}, not {sprt}")
@@ -145,7 +145,7 @@ class _Run:
         progress: Callable[[Standing], None] | None,
         say: Callable[[str], None],
     ) -> Standing:
-        job = fixtures.play_alone if self._plan.game.can("trial") else fixtures.play_games
+        job = fixtures.play_alone if self._plan.game.can("autoplay") else fixtures.play_games
         self._journal.publish(self._count(), anew=True)
         self._resumed = self._tally.count
         if self._resumed:
@@ -197,7 +197,7 @@ class _Run:
 
 
 def _names(game: GameType, a: str, b: str | None) -> list[str]:
-    if game.can("trial"):
+    if game.can("autoplay"):
         if b is not None:
             raise InputError(f"{game.name} is for one player; name only one, such as engine")
         return [a]
@@ -214,7 +214,7 @@ def _amount(name: str, value: float | None) -> float | None:
 
 def _has_chance(game: GameType) -> bool:
     """Whether dice or a hidden layout make games differ without any random opening."""
-    return game.can("trial") or hasattr(game.notation.start(), "chances")
+    return game.can("autoplay") or hasattr(game.notation.start(), "chances")
 
 
 def _workers(plan: Plan, games: int, asked: int | None, scheduler: str | None) -> int:
@@ -234,7 +234,7 @@ def _workers(plan: Plan, games: int, asked: int | None, scheduler: str | None) -
 def _saved_journal(plan: Plan, identity: str, fresh: bool, say: Callable[[str], None]) -> Journal:
     """A journal in the data folder, named for the match so that the same command finds it."""
     game = plan.game
-    suffix = "" if game.can("trial") else game.session(None, 0, plan.options).suffix
+    suffix = "" if game.can("autoplay") else game.session(None, 0, plan.options).suffix
     copies = itertools.count()
     while True:
         output = paths.data_folder() / "matches" / f"{identity[:12]}-{next(copies)}{suffix}"

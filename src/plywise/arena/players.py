@@ -37,7 +37,7 @@ class Contender:
     def seat(self, game: GameType) -> Player:
         if self.program is None:
             return game.analyst()
-        return game.outside_players().open(self.program, self.settings)
+        return game.external_engines().open(self.program, self.settings)
 
 
 def read_clock(control: str) -> Clock:
@@ -63,7 +63,7 @@ def read_player(game: GameType, name: str, usual: Limit, options: Mapping[str, A
 def _read(game: GameType, name: str, usual: Limit, options: Mapping[str, Any]) -> Contender:
     kind, _, rest = name.partition(":")
     kind = kind.strip().lower()
-    outside = game.can("outside_players") and kind == game.outside_players().scheme
+    outside = game.can("external_engines") and kind == game.external_engines().scheme
     if outside:
         program, *parts = _NEXT_SETTING.split(rest)
         if not program.strip():

@@ -73,7 +73,7 @@ class Tally:
         self._endings: Counter[str] = Counter()
         self._forfeits: list[Json] = []
         game = plan.game
-        self._setting = game.trial().setting(plan.options) if game.can("trial") else None
+        self._setting = game.autoplay().setting(plan.options) if game.can("autoplay") else None
         self._for_points = self._setting is None and game.notation.counts_points()
 
     @property

@@ -25,7 +25,7 @@ class Trainer(Protocol):
         """Rebuilds weights or tables, resuming a stopped run. Returns a flat summary."""
 
 
-class Trial(Protocol):
+class Autoplay(Protocol):
     """Measures a solver on a game for one player."""
 
     def setting(self, options: Mapping[str, Any]) -> Json:
@@ -47,7 +47,7 @@ class Player(Protocol):
     def close(self) -> None: ...
 
 
-class OutsidePlayers(Protocol):
+class ExternalEngines(Protocol):
     """Seats other programs."""
 
     scheme: str

@@ -69,6 +69,14 @@ GENERIC_OPTIONS = (
         bounds=(0, 1),
     ),
     Option(
+        "exploration",
+        float,
+        1.4,
+        "For mcts: the weight of UCB1's exploration term, in units of the largest score.",
+        (*_SEARCH_COMMANDS, "tree"),
+        bounds=(0, 1000),
+    ),
+    Option(
         "fallible",
         int,
         None,

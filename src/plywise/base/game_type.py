@@ -34,12 +34,12 @@ class GameType(NotatedGame):
         trainer: abilities.Trainer = self.ability("trainer")(self)
         return trainer
 
-    def trial(self) -> abilities.Trial:
-        trial: abilities.Trial = self.ability("trial")(self)
-        return trial
+    def autoplay(self) -> abilities.Autoplay:
+        autoplay: abilities.Autoplay = self.ability("autoplay")(self)
+        return autoplay
 
-    def outside_players(self) -> abilities.OutsidePlayers:
-        players: abilities.OutsidePlayers = self.ability("outside_players")(self)
+    def external_engines(self) -> abilities.ExternalEngines:
+        players: abilities.ExternalEngines = self.ability("external_engines")(self)
         return players
 
     def benchmark(self) -> abilities.Benchmark:

@@ -14,7 +14,7 @@ MINESWEEPER = Entry(
         "analyst": "plywise.games.minesweeper.analyst:MinesweeperAnalyst",
         "session": "plywise.games.minesweeper.session:MinesweeperSession",
         "reviewer": "plywise.games.minesweeper.review:MinesweeperReviewer",
-        "trial": "plywise.games.minesweeper.trial:MinesweeperTrial",
+        "autoplay": "plywise.games.minesweeper.win_rate:MinesweeperAutoplay",
         "benchmark": "plywise.games.minesweeper.benchmark:MinesweeperBenchmark",
     },
     lacks=(GAME_TREE, OPPONENT),

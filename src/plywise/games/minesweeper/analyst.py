@@ -141,7 +141,7 @@ class MinesweeperAnalyst(Analyst):
 
     def warm(self) -> None:
         size = {"size": "beginner"}
-        self.game.trial().play(Request(), range(1), size)
+        self.game.autoplay().play(Request(), range(1), size)
         for mode in (modes.CLASSIC, modes.NO_GUESS):
             self.game.session(None, 0, size | {"mode": mode}).apply("0 0")
         self.analyse(self.game.session(".1/.. 1").position, Request(Limit(depth=2)))

@@ -25,7 +25,7 @@ class MinesweeperBenchmark:
         analyst.warm()
 
         began = time.perf_counter()
-        wins = sum(game.trial().play(Request(), range(GAMES), {}))
+        wins = sum(game.autoplay().play(Request(), range(GAMES), {}))
         yield Measurement("engine", GAMES, "games", time.perf_counter() - began, {"wins": wins})
 
         positions, request = list(self._positions()), Request(Limit(depth=1))

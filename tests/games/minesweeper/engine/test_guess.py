@@ -43,7 +43,7 @@ def test_depth_one_takes_the_safest_cell_and_the_engine_sometimes_does_not():
 
 def test_the_engine_wins_more_than_the_safest_cell_does():
     """On 4,000 shared boards the gap of about 2.5 points is four standard errors."""
-    trial, options = GAME.trial(), {"first_click": "safe"}
+    trial, options = GAME.autoplay(), {"first_click": "safe"}
     engine, safest = (
         sum(trial.play(Request(limit), range(4000), options)) for limit in (Limit(), Limit(1))
     )

@@ -24,34 +24,34 @@ def test_a_trial_ends_as_a_game_does_in_which_the_engine_is_handed_only_position
                 if session.position[row, column] == ".":
                     session.apply(f"{row} {column}")
         outcomes.append(session.result().score > 0)
-    assert GAME.trial().play(Request(Limit(depth)), range(60), OPTIONS) == outcomes
+    assert GAME.autoplay().play(Request(Limit(depth)), range(60), OPTIONS) == outcomes
     assert 10 < sum(outcomes) < 50
 
 
 def test_a_result_does_not_depend_on_the_games_before_it():
-    forwards = GAME.trial().play(Request(), range(300), {})
-    assert GAME.trial().play(Request(), range(299, -1, -1), {}) == forwards[::-1]
+    forwards = GAME.autoplay().play(Request(), range(300), {})
+    assert GAME.autoplay().play(Request(), range(299, -1, -1), {}) == forwards[::-1]
 
 
 def test_the_win_rate_is_the_known_one_on_a_board_small_enough_to_work_out():
     """In a row of four with two mines, the first cell being safe, two layouts in three are won."""
-    wins = GAME.trial().play(Request(), range(3000), {"size": "4x1x2", "first_click": "safe"})
+    wins = GAME.autoplay().play(Request(), range(3000), {"size": "4x1x2", "first_click": "safe"})
     assert sum(wins) / 3000 == pytest.approx(2 / 3, abs=0.03)
 
 
 @pytest.mark.bounds
 @pytest.mark.parametrize("size", ["1x1x0", "1x30x6", "2x2x3", "12x12x100", "100x50x900"])
 def test_extreme_boards_are_played_to_the_end(size):
-    assert len(GAME.trial().play(Request(), range(5), OPTIONS | {"size": size})) == 5
+    assert len(GAME.autoplay().play(Request(), range(5), OPTIONS | {"size": size})) == 5
 
 
 def test_the_setting_is_named_and_checked():
-    assert GAME.trial().setting({"size": "Beginner"}) == {
+    assert GAME.autoplay().setting({"size": "Beginner"}) == {
         "size": "9x9x10",
         "first_click": "opening",
     }
     with pytest.raises(InputError, match="no room"):
-        GAME.trial().play(Request(), range(1), {"size": "3x3x5"})
+        GAME.autoplay().play(Request(), range(1), {"size": "3x3x5"})
 
 
 def test_the_benchmark_does_the_same_work_each_time(monkeypatch):

@@ -11,7 +11,7 @@ from plywise.games.minesweeper.rules import Position
 from plywise.games.minesweeper.solver import solver_for
 
 
-class MinesweeperTrial:
+class MinesweeperAutoplay:
     """A seed gives the board that a session with that seed deals for the same first click."""
 
     def __init__(self, game: GameType) -> None:
