@@ -16,9 +16,11 @@ from plywise.errors import (
     InputError,
     LimitError,
     MalformedMoveError,
+    MoveError,
     PositionError,
 )
 from plywise.game import Json
+from plywise.games.mnk import move_list
 from plywise.games.mnk.geometry import MAX_SIDE, Geometry, geometry_of
 from plywise.games.mnk.rules import NAMED_SIZES, Position, empty_board
 from plywise.games.mnk.stones import holds
@@ -50,6 +52,8 @@ class MnkNotation(Notation[Position]):
         return empty_board(self.geometry)
 
     def parse(self, text: str) -> Position:
+        if move_list.is_move_list(text, self.geometry.rows):
+            return self._after_moves(text)
         marks = self._read_marks(text)
         crosses, noughts = ([c for c, mark in enumerate(marks) if mark == side] for side in "XO")
         if len(crosses) - len(noughts) not in (0, 1):
@@ -68,6 +72,17 @@ class MnkNotation(Notation[Position]):
             position = position.play(cell)
         return position
 
+    def _after_moves(self, text: str) -> Position:
+        position = self.start()
+        for number, name in enumerate(move_list.cell_names(text), 1):
+            try:
+                position = position.play(self.parse_move(position, name))
+            except MoveError as error:
+                raise PositionError(f"move {number}: {error}") from None
+        if position == self.start():
+            raise PositionError(f"{texts.quoted(text)} holds neither a board nor a move")
+        return position
+
     def _read_marks(self, text: str) -> str:
         height, width = self.geometry.rows, self.geometry.columns
         rows = _ROW_END.split(text.strip().removesuffix("/").rstrip(), height)
@@ -75,7 +90,8 @@ class MnkNotation(Notation[Position]):
             found = len(rows) if len(rows) < height else "more"
             raise PositionError(
                 f"{self.game.name} needs {height} rows separated by '/', from the top down, "
-                f"and {texts.quoted(text)} has {found}"
+                f"and {texts.quoted(text)} has {found}; or list the moves, such as "
+                f"{self.move_example}"
             )
         return "".join(_read_row(row, number, width) for number, row in enumerate(rows, 1))
 
