@@ -1,81 +1,12 @@
-"""Drives Chromium as a person would. A console error or a request to another host fails a test."""
+"""Drives a browser as a person would."""
 
-import os
 import re
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
-from web.servers import browser, chromium, served
+from web.pages import begin, moves, press, spot, taps
 
 import plywise
-
-PATIENCE_MS = 90_000
-"""A first compile may come in the middle of any step."""
-NIM = f"{Path(__file__).parent.parent / 'sample_games.py'}:Nim"
-
-pytestmark = pytest.mark.skipif(
-    not chromium() and not os.environ.get("CI"), reason="no Chromium on PATH or in PLYWISE_BROWSER"
-)
-expect.set_options(timeout=PATIENCE_MS)
-
-
-@pytest.fixture(scope="module")
-def app(tmp_path_factory):
-    with served(tmp_path_factory.mktemp("home"), NIM) as (address, _), browser() as running:
-        yield address, running
-
-
-@pytest.fixture
-def page(app, request):
-    address, running = app
-    settings = {"viewport": {"width": 1280, "height": 800}} | getattr(request, "param", {})
-    with running.new_context(base_url=address, reduced_motion="reduce", **settings) as context:
-        page, faults = context.new_page(), []
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on(
-            "request",
-            lambda sent: (
-                address in sent.url
-                or sent.url.startswith(("data:", "blob:"))
-                or faults.append(sent.url)
-            ),
-        )
-        yield page
-        assert faults == []
-
-
-def spot(page, name):
-    return page.locator(f'[data-spot="{name}"]')
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def begin(page, game, position=None, opponent="A friend", **choices):
-    page.goto(f"#/play?game={game}" + (f"&position={position}" if position else ""))
-    if opponent:
-        page.get_by_role("radio", name=opponent).check()
-    for label, value in choices.items():
-        page.get_by_label(label, exact=True).select_option(value)
-    press(page, "Start game")
-    expect(page.locator(".status .prompt")).to_be_visible()
-
-
-def moves(page):
-    return page.locator(".moves .cell button")
-
-
-def taps(page, *turns):
-    """Each turn is the spots to tap, and must add one move to the list."""
-    for turn in turns:
-        count = moves(page).count()
-        for name in turn.split():
-            spot(page, name).click()
-        expect(moves(page)).to_have_count(count + 1)
 
 
 def test_chess_is_played_by_click_drag_and_typing_then_resumed_and_reviewed(page):
@@ -248,10 +179,8 @@ def test_the_library_lists_and_deletes(page):
     expect(entries).to_have_count(count - 1)
 
 
-@pytest.mark.parametrize(
-    "page", [{"viewport": {"width": 360, "height": 740}, "has_touch": True}], indirect=True
-)
-def test_every_game_fits_a_phone_and_has_its_rules(page):
+def test_every_game_fits_a_phone_and_has_its_rules(phone):
+    page = phone
     for game in plywise.list_games():
         for section, shown in (
             ("play", "main h1"),

@@ -1,6 +1,7 @@
 """Puts the routes, the pages and the guard together."""
 
 import mimetypes
+import pkgutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -16,8 +17,8 @@ from plywise import jit, paths, text
 from plywise.base.game_type import GameType
 from plywise.errors import PlywiseError, StorageError
 from plywise.study.library import NotFoundError, StaleError
+from plywise.web import routes
 from plywise.web.guard import Guard
-from plywise.web.routes import analysis, catalogue, reviews, saved, trees
 from plywise.web.schemas import Failure
 from plywise.web.searches import BusyError, StoppedError
 from plywise.web.services import Services
@@ -53,8 +54,8 @@ def create_app(featured: GameType | None = None, database: Path | None = None) -
         redoc_url=None,
     )
     app.state.services = services
-    for module in (catalogue, analysis, saved, reviews, trees):
-        app.include_router(module.router, prefix="/api")
+    for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
+        app.include_router(pkgutil.resolve_name(f"{module.name}:router"), prefix="/api")
     for kind in (PlywiseError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
 

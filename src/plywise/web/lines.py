@@ -1,13 +1,12 @@
 """Puts an analyst's answers in the terms that a page shows: labelled lines and verdicts."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from plywise.base import verdicts
 from plywise.base.analyst import Analyst
 from plywise.base.notation import Notation
 from plywise.base.session import Session
-from plywise.game import Analysis, Limit, MoveName, Report
+from plywise.game import Analysis, Game, Limit, MoveName, Report
 from plywise.study import review
 from plywise.web import schemas
 
@@ -17,12 +16,12 @@ POINTS_PER_ADVANTAGE = 50
 """Advantage runs from -1 to 1 where winning chances run from 0 to 100."""
 
 
-def step(notation: Notation[Any], position: Any, move: int) -> schemas.Step:
+def step(notation: Notation[Game], position: Game, move: int) -> schemas.Step:
     name, label = notation.name(position, move), notation.label(position, move)
     return schemas.Step(player=position.player, move=str(name), label=label)
 
 
-def update(analyst: Analyst, position: Any, report: Report, done: bool) -> schemas.AnalysisUpdate:
+def update(analyst: Analyst, position: Game, report: Report, done: bool) -> schemas.AnalysisUpdate:
     if not isinstance(report, Analysis):
         return schemas.AnalysisUpdate(done=done, report=report.to_json(), lines=[], advantage=None)
     sign = analyst.notation.sign(position)
@@ -40,7 +39,9 @@ def update(analyst: Analyst, position: Any, report: Report, done: bool) -> schem
     )
 
 
-def _steps(notation: Notation[Any], position: Any, names: Sequence[MoveName]) -> list[schemas.Step]:
+def _steps(
+    notation: Notation[Game], position: Game, names: Sequence[MoveName]
+) -> list[schemas.Step]:
     steps = []
     for name in names:
         if position.outcome() is not None:

@@ -1,6 +1,6 @@
 """What the API takes and gives. Every bound on a request is stated here."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -50,7 +50,7 @@ class Health(BaseModel):
 class OptionInfo(BaseModel):
     name: str
     kind: str
-    default: Any
+    default: bool | int | float | str | None
     help: str
     commands: list[str]
     choices: list[str]
@@ -63,6 +63,8 @@ class GameInfo(BaseModel):
     sample: str
     argument: str = Field(description="What may follow a colon in the name.")
     players: int
+    game_tree: bool = Field(description="Whether nothing is hidden, so that it can be searched.")
+    opponent: bool
     levels: list[str]
     options: list[OptionInfo]
     view: str

@@ -5,7 +5,7 @@ import threading
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
 from contextlib import aclosing, contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from fastapi import Request
 from fastapi.responses import StreamingResponse
@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from plywise.base.analyst import Analyst
 from plywise.base.game_type import GameType
 from plywise.errors import PlywiseError
+from plywise.game import Json
 from plywise.jit import Flag
 from plywise.web.schemas import Failure
 
@@ -28,7 +29,7 @@ LISTEN_SECONDS = 0.1
 LINES = "application/x-ndjson"
 
 
-def streaming(line: type[BaseModel]) -> dict[int | str, dict[str, Any]]:
+def streaming(line: type[BaseModel]) -> dict[int | str, Json]:
     """What OpenAPI says of a streamed answer."""
     return {200: {"model": line, "content": {LINES: {}}, "description": "One object a line."}}
 
@@ -46,7 +47,7 @@ class Job:
     """What a piece of work is given."""
 
     stop: Flag
-    send: Callable[[Any], None]
+    send: Callable[[object], None]
     """Passes on a partial answer, from any thread."""
     seconds: float
     """After which `stop` is set, whatever the work's own limits."""
@@ -94,7 +95,7 @@ class Searches:
         self, request: Request, work: Callable[[Job], T], seconds: float = DEADLINE_SECONDS
     ) -> T:
         """What `work` returns."""
-        return cast(T, [item async for item in self._items(request, work, seconds)][-1])
+        return [item async for item in self._items(request, work, seconds)][-1]
 
     async def stream(
         self, request: Request, work: Callable[[Job], BaseModel], seconds: float = DEADLINE_SECONDS
@@ -118,12 +119,12 @@ class Searches:
         return StreamingResponse(lines(), media_type=LINES)
 
     async def _items(
-        self, request: Request, work: Callable[[Job], Any], seconds: float
-    ) -> AsyncGenerator[Any, None]:
+        self, request: Request, work: Callable[[Job], T], seconds: float
+    ) -> AsyncGenerator[T, None]:
         loop = asyncio.get_running_loop()
-        queue: asyncio.Queue[Any] = asyncio.Queue()
+        queue: asyncio.Queue[object] = asyncio.Queue()
 
-        def send(item: Any) -> None:
+        def send(item: object) -> None:
             with suppress(RuntimeError):  # The loop has closed, since the server is ending.
                 loop.call_soon_threadsafe(queue.put_nowait, item)
 
@@ -136,7 +137,7 @@ class Searches:
                 except TimeoutError:
                     continue
                 if not isinstance(item, _End):
-                    yield item
+                    yield cast(T, item)
                 elif item.error:
                     raise item.error
                 else:
@@ -145,7 +146,7 @@ class Searches:
         finally:
             job.stop.set()
 
-    def _start(self, job: Job, work: Callable[[Job], Any]) -> None:
+    def _start(self, job: Job, work: Callable[[Job], object]) -> None:
         with self._lock:
             if self.count >= MAX_RUNNING + MAX_WAITING:
                 raise BusyError("too many searches are running; close a tab or wait a moment")
@@ -153,7 +154,7 @@ class Searches:
         # A daemon, because a compile cannot be stopped and must not keep Ctrl-C waiting.
         threading.Thread(target=self._run, args=(job, work), daemon=True).start()
 
-    def _run(self, job: Job, work: Callable[[Job], Any]) -> None:
+    def _run(self, job: Job, work: Callable[[Job], object]) -> None:
         end = _End()
         try:
             with self._slot(job):

@@ -1,9 +1,8 @@
 """What the routes share for the life of the server."""
 
 import tempfile
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import Depends
 from starlette.requests import HTTPConnection
@@ -12,10 +11,11 @@ from plywise import games, text
 from plywise.base.entry import Entry, Option
 from plywise.base.game_type import GameType
 from plywise.errors import InputError, StorageError
+from plywise.game import Json
 from plywise.study.library import Library
 from plywise.web.events import Events
+from plywise.web.referee import Referee
 from plywise.web.searches import Searches
-from plywise.web.tables import Tables
 
 WEB_COMMANDS = ("play", "analyse", "review")
 
@@ -29,7 +29,7 @@ class Services:
         self.events = Events()
         self.searches = Searches()
         self.library = self._open(database)
-        self.tables = Tables(self.library, self.game, self.events)
+        self.referee = Referee(self.library, self.game, self.events)
 
     def _open(self, database: Path) -> Library:
         try:
@@ -66,7 +66,7 @@ def offered_options(entry: Entry) -> list[Option]:
     ]
 
 
-def checked_options(game: GameType, command: str, given: Mapping[str, Any]) -> dict[str, Any]:
+def checked_options(game: GameType, command: str, given: Json) -> Json:
     offered = [option.name for option in offered_options(game.entry) if command in option.commands]
     for name in given.keys() - offered:
         takes = ", ".join(offered) or "none"

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from plywise import games
-from plywise.study.library import Library, Table
+from plywise.study.library import Library, LiveGame
 
 HERE = Path(__file__).parent
 
@@ -17,7 +17,7 @@ def test_games_saved_in_format_1_replay_with_the_same_dice_and_mines(tmp_path):
     library = Library(tmp_path / "library.sqlite")
     for number, final in enumerate(json.loads((HERE / "format-1.json").read_text()), 1):
         saved, actions = library.load(number)
-        session = Table(games.find(saved.setup.game), saved.setup, actions).session
+        session = LiveGame(games.find(saved.setup.game), saved.setup, actions).session
         mined = hasattr(session, "layout")
         assert (session.layout() if mined else session.notation.format(session.position)) == final
         assert session.result() == saved.result

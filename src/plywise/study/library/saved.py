@@ -1,7 +1,7 @@
 """What a saved game consists of. Its setup and its actions decide everything else."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from plywise.game import Json, Result
 
@@ -33,7 +33,7 @@ class Setup:
     seats: tuple[Seat, ...]
     seed: int
     start: str | None = None
-    options: dict[str, Any] = field(default_factory=dict)
+    options: Json = field(default_factory=dict)
     clock: TimeControl | None = None
     tutor: bool = False
 
@@ -48,7 +48,7 @@ class Setup:
 class Action:
     player: int
     text: str
-    """In the form that `Table.act` takes."""
+    """In the form that `LiveGame.act` takes."""
     label: str
     seconds: float
     """How long the player took over it."""

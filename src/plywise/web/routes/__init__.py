@@ -1,1 +1,1 @@
-"""The API, one subject a file."""
+"""The API, one subject a file. Each has a `router`, which the app finds by itself."""

@@ -1,7 +1,7 @@
 """Positions that belong to no saved game: drawing them, analysing them, trying a move in them."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query
 from fastapi import Request as Connection
@@ -11,11 +11,11 @@ from fastapi.responses import StreamingResponse
 from plywise.base.entry import GAME_TREE
 from plywise.base.game_type import GameType
 from plywise.errors import IllegalMoveError, InputError, LimitError
-from plywise.game import Limit, Request, Result
+from plywise.game import Game, Limit, Request, Result
 from plywise.web import lines, schemas
+from plywise.web.referee import move_in
 from plywise.web.searches import Job, streaming
 from plywise.web.services import Services, Shared, checked_options
-from plywise.web.tables import move_in
 
 router = APIRouter(tags=["analysis"])
 
@@ -23,8 +23,8 @@ router = APIRouter(tags=["analysis"])
 @dataclass(frozen=True)
 class Reached:
     game: GameType
-    position: Any
-    history: list[Any]
+    position: Game
+    history: list[Game]
     steps: list[schemas.Step]
 
     @property
@@ -49,7 +49,7 @@ def reach(shared: Services, place: schemas.Place) -> Reached:
     if place.moves and not game.can(GAME_TREE):
         raise InputError(f"a {game.name} position hides what a move would show, so it takes none")
     position = notation.read(place.position)
-    history: list[Any] = []
+    history: list[Game] = []
     steps: list[schemas.Step] = []
     for name in place.moves:
         if position.outcome() is not None:

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response, WebSocket
 
 from plywise import games
-from plywise.base.entry import GAME_TREE, Entry
-from plywise.search.tree.shown import TITLES
+from plywise.api.trees import TITLES
+from plywise.base.entry import GAME_TREE, OPPONENT, Entry
 from plywise.web import schemas
 from plywise.web.services import Shared, offered_options
 
@@ -54,8 +54,8 @@ def piece_images() -> Response:
     import chess.svg
 
     pieces = "".join(chess.svg.PIECES.values())
-    sheet = f'<svg xmlns="http://www.w3.org/2000/svg"><defs>{pieces}</defs></svg>'
-    return Response(sheet, media_type="image/svg+xml")
+    sprites = f'<svg xmlns="http://www.w3.org/2000/svg"><defs>{pieces}</defs></svg>'
+    return Response(sprites, media_type="image/svg+xml")
 
 
 @router.websocket("/events")
@@ -68,5 +68,8 @@ def _info(entry: Entry) -> schemas.GameInfo:
         schemas.OptionInfo(**{**vars(option), "kind": option.kind.__name__})
         for option in offered_options(entry)
     ]
-    built_in = entry in games.entries()
-    return schemas.GameInfo(**{**vars(entry), "options": options, "built_in": built_in})
+    facts = {ability: ability not in entry.lacks for ability in (GAME_TREE, OPPONENT)}
+    facts["built_in"] = entry in games.entries()
+    return schemas.GameInfo.model_validate(
+        vars(entry) | facts | {"options": options, "players": entry.players}
+    )

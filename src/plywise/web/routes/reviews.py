@@ -1,6 +1,6 @@
 """Judging whole games, from a file or from the library."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query
 from fastapi import Request as Connection
@@ -22,7 +22,7 @@ MAX_PROBLEMS = 200
 MaybeDepth = Annotated[schemas.Depth | None, Query(description="For each position.")]
 
 router = APIRouter(tags=["review"])
-_ANSWER: Any = streaming(schemas.ReviewUpdate)
+_ANSWER = streaming(schemas.ReviewUpdate)
 
 
 @router.post("/review", responses=_ANSWER, openapi_extra=schemas.FILE_BODY)
@@ -46,15 +46,15 @@ async def review_saved(
     """As `/review`, for a game in the library."""
 
     def work(job: Job) -> schemas.ReviewUpdate:
-        with shared.tables.borrowed(game_id) as (saved, table):
-            session = table.session
+        with shared.referee.borrowed(game_id) as (saved, live):
+            session = live.session
             if not saved.played:
                 raise InputError("this game has no moves to review yet")
             if session.game.can("reviewer"):
                 upload = review.Upload(f"game {game_id}", record_of(saved, session).encode())
                 return _review(upload, Limit(depth), job)
             game = review.judge_session(
-                table.game, session, saved.players, Limit(depth), _progress(job)
+                live.game, session, saved.players, Limit(depth), _progress(job)
             )
         job.send(schemas.ReviewUpdate(game=game.to_json()))
         return schemas.ReviewUpdate(done=True)

@@ -13,8 +13,8 @@ from plywise.base.entry import GAME_TREE
 from plywise.base.session import Session
 from plywise.errors import IllegalMoveError, InputError, MoveError
 from plywise.game import Clock, Json, Limit, Request
-from plywise.study.library import SavedGame, Seat, Setup, Table, TimeControl
-from plywise.web import lines, schemas, tables
+from plywise.study.library import LiveGame, SavedGame, Seat, Setup, TimeControl
+from plywise.web import lines, referee, schemas
 from plywise.web.searches import Job
 from plywise.web.services import Shared, checked_options
 
@@ -33,7 +33,7 @@ def list_saved(
     skip: Annotated[schemas.Count, Query()] = 0,
 ) -> list[schemas.GameSummary]:
     """The games last played, latest first."""
-    return [tables.summary(saved) for saved in shared.library.recent(count, skip)]
+    return [referee.summary(saved) for saved in shared.library.recent(count, skip)]
 
 
 @router.post("", status_code=201)
@@ -54,7 +54,7 @@ def start_game(new: schemas.NewGame, shared: Shared) -> schemas.GameState:
         clock=TimeControl(**dict(new.clock)) if new.clock else None,
         tutor=new.tutor,
     )
-    return shared.tables.create(setup)
+    return shared.referee.create(setup)
 
 
 @router.get("/{game_id}")
@@ -62,7 +62,7 @@ def show_game(
     game_id: GameId, shared: Shared, at: Annotated[schemas.Count | None, Query()] = None
 ) -> schemas.GameState:
     """The game as it stands, or as it stood after `at` actions."""
-    return shared.tables.state(game_id, at)
+    return shared.referee.state(game_id, at)
 
 
 @router.delete("/{game_id}", status_code=204)
@@ -74,14 +74,14 @@ def delete_game(game_id: GameId, shared: Shared) -> None:
 @router.post("/{game_id}/actions")
 def act(game_id: GameId, asked: schemas.Act, shared: Shared) -> schemas.GameState:
     """Plays a move, `resign`, or `timeout`. It is on disk before the answer is sent."""
-    saved, table = shared.tables.take(game_id, asked.revision)
-    return shared.tables.act(saved, table, asked.action, asked.seconds)
+    saved, live = shared.referee.take(game_id, asked.revision)
+    return shared.referee.act(saved, live, asked.action, asked.seconds)
 
 
 @router.post("/{game_id}/seek")
 def seek(game_id: GameId, asked: schemas.Seek, shared: Shared) -> schemas.GameState:
     """Undoes or redoes actions until `played` of them stand."""
-    return shared.tables.seek(game_id, asked.revision, asked.played)
+    return shared.referee.seek(game_id, asked.revision, asked.played)
 
 
 @router.post("/{game_id}/engine")
@@ -91,23 +91,23 @@ async def engine_move(
     """Has the engine whose turn it is play its move."""
 
     def work(job: Job) -> schemas.GameState:
-        saved, table = shared.tables.take(game_id, asked.revision)
-        seat = table.setup.seats[_mover(table)]
+        saved, live = shared.referee.take(game_id, asked.revision)
+        seat = live.setup.seats[_mover(live)]
         if seat.kind != "engine":
             raise IllegalMoveError("it is not an engine's turn")
         request = replace(
-            _request(table, job, Limit(depth=seat.depth, time=seat.seconds, clock=_clock(table))),
+            _request(live, job, Limit(depth=seat.depth, time=seat.seconds, clock=_clock(live))),
             algorithm=seat.algorithm,
             level=seat.level,
         )
         began = time.monotonic() - shared.events.compile_seconds
-        with shared.searches.analyst(table.game) as analyst:
-            action = analyst.choose(table.session, request)
+        with shared.searches.analyst(live.game) as analyst:
+            action = analyst.choose(live.session, request)
         seconds = time.monotonic() - shared.events.compile_seconds - began
         job.check()
         # Loading compiled code and building tables are no part of an engine's thinking time.
         thought = max(0.0, min(seconds, request.limit.seconds() or seconds))
-        return shared.tables.act(saved, table, action, thought)
+        return shared.referee.act(saved, live, action, thought)
 
     return await shared.searches.answer(connection, work)
 
@@ -119,11 +119,11 @@ async def hint(
     """Help for the player to move."""
 
     def work(job: Job) -> schemas.Hint:
-        with shared.tables.borrowed(game_id, asked.revision) as (_, table):
-            _mover(table)
-            session = table.session
-            with shared.searches.analyst(table.game) as analyst:
-                steps = analyst.hints(session, _request(table, job, Limit(time=HINT_SECONDS)))
+        with shared.referee.borrowed(game_id, asked.revision) as (_, live):
+            _mover(live)
+            session = live.session
+            with shared.searches.analyst(live.game) as analyst:
+                steps = analyst.hints(session, _request(live, job, Limit(time=HINT_SECONDS)))
             return schemas.Hint(steps=steps, move=_named_in(steps[-1], session.view()))
 
     return await shared.searches.answer(connection, work)
@@ -136,11 +136,11 @@ async def tutor(
     """Judges the last action, or answers null if that was not a move on the board."""
 
     def work(_job: Job) -> schemas.Judgement | None:
-        with shared.tables.borrowed(game_id, asked.revision) as (_, table):
-            steps, game = table.session.steps, table.game
+        with shared.referee.borrowed(game_id, asked.revision) as (_, live):
+            steps, game = live.session.steps, live.game
             if not steps or not game.can(GAME_TREE):
                 return None
-            before, action = table.session.replayed(len(steps) - 1), steps[-1].action
+            before, action = live.session.replayed(len(steps) - 1), steps[-1].action
         try:
             with shared.searches.analyst(game) as analyst:
                 return lines.judge(analyst, before, action)
@@ -153,8 +153,8 @@ async def tutor(
 @router.get("/{game_id}/export", response_class=Response)
 def export(game_id: GameId, shared: Shared) -> Response:
     """The game in its own file format."""
-    with shared.tables.borrowed(game_id) as (saved, table):
-        session = table.session
+    with shared.referee.borrowed(game_id) as (saved, live):
+        session = live.session
         record = record_of(saved, session)
     stem = re.sub(r"[^A-Za-z0-9]+", "-", session.game.entry.title).strip("-").lower() or "game"
     headers = {"content-disposition": f'attachment; filename="{stem}-{saved.id}{session.suffix}"'}
@@ -167,20 +167,20 @@ def record_of(saved: SavedGame, session: Session) -> str:
     return session.record(saved.players)
 
 
-def _mover(table: Table) -> int:
-    if table.session.result():
+def _mover(live: LiveGame) -> int:
+    if live.session.result():
         raise IllegalMoveError("the game is over")
-    return table.session.turn
+    return live.session.turn
 
 
-def _clock(table: Table) -> Clock | None:
-    if not (table.clocks and table.setup.clock):
+def _clock(live: LiveGame) -> Clock | None:
+    if not (live.clocks and live.setup.clock):
         return None
-    return Clock(table.clocks[table.session.turn], table.setup.clock.increment)
+    return Clock(live.clocks[live.session.turn], live.setup.clock.increment)
 
 
-def _request(table: Table, job: Job, limit: Limit) -> Request:
-    return Request(limit, options=table.setup.options, stop=job.stop)
+def _request(live: LiveGame, job: Job, limit: Limit) -> Request:
+    return Request(limit, options=live.setup.options, stop=job.stop)
 
 
 def _named_in(sentence: str, view: Json) -> str | None:

@@ -80,3 +80,15 @@ export function download(name, text) {
   h("a", { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
+
+/**
+ * Loads css/NAME.css, once, for a page or a panel that brings its own styles.
+ * @param {string} name
+ */
+export function stylesheet(name) {
+  const href = `/static/css/${name}.css`;
+  if (document.querySelector(`link[href="${href}"]`)) return Promise.resolve();
+  return new Promise((onload) =>
+    document.head.append(h("link", { rel: "stylesheet", href, onload, onerror: onload })),
+  );
+}

@@ -20,6 +20,8 @@ interface GameInfo {
   sample: string;
   argument: string;
   players: number;
+  game_tree: boolean;
+  opponent: boolean;
   levels: string[];
   options: GameOption[];
   view: string;

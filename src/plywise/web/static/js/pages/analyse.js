@@ -22,7 +22,7 @@ export async function open({ params, signal, show }) {
   const { games } = await catalogue();
   const game = await findGame(await chosenGame(params), signal);
   const kind = await boardKind(game);
-  const solo = game.players === 1;
+  const solo = !game.game_tree;
   const root = params.get("position") ?? (solo ? game.sample : undefined);
   const opening = params.get("moves")?.split(SEPARATOR) ?? [];
 

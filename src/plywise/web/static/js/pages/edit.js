@@ -89,12 +89,12 @@ export async function open({ params, signal, show }) {
       h("p", { class: "aside" }, "Choose what to place, then tap the board."),
       palette,
       fields,
-      row(button("Clear", clear), game.players === 2 && button("Starting position", reset)),
+      row(button("Clear", clear), game.game_tree && button("Starting position", reset)),
       text,
       fault,
       row(
         button("Analyse", () => leaveFor("analyse"), { class: "primary", icon: "search" }),
-        game.players === 2 && button("Play from here", () => leaveFor("play"), { icon: "play" }),
+        game.game_tree && button("Play from here", () => leaveFor("play"), { icon: "play" }),
       ),
     ),
   );

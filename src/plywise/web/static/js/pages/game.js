@@ -15,9 +15,9 @@ import {
   tool,
 } from "../parts/controls.js";
 import { Helper } from "../parts/helper.js";
+import { LiveGame } from "../parts/live-game.js";
 import { MoveList } from "../parts/moves.js";
 import { boardKind, Stage } from "../parts/stage.js";
-import { Table } from "../parts/table.js";
 import { announce, carry, go, link, shortcuts } from "../shell.js";
 import { capitalised, gameTitle, outcome } from "../words.js";
 
@@ -29,11 +29,11 @@ export async function open({ params, signal, show }) {
   const kind = await boardKind(game);
   const title = gameTitle(game.name, (await catalogue()).games);
 
-  const table = new Table(opened, signal, follow);
-  const stage = new Stage(kind, { game, live: true, play: (action) => table.play(action) });
-  const helper = new Helper(table, stage, signal, draw);
+  const live = new LiveGame(opened, signal, follow);
+  const stage = new Stage(kind, { game, live: true, play: (action) => live.play(action) });
+  const helper = new Helper(live, stage, signal, draw);
   const list = new MoveList(game, browse, signal);
-  const clocks = opened.clocks ? startClocks(table, signal) : undefined;
+  const clocks = opened.clocks ? startClocks(live, signal) : undefined;
   const status = h("div", { class: "status" });
   const insight = h("div", { class: "insight" });
   const controls = h("div", { class: "controls" });
@@ -45,12 +45,12 @@ export async function open({ params, signal, show }) {
   /** @param {number} at */
   async function browse(at) {
     const turn = newest();
-    past = at >= table.state.played ? null : await get(`${table.path}?at=${at}`, turn);
+    past = at >= live.state.played ? null : await get(`${live.path}?at=${at}`, turn);
     draw();
   }
 
   function follow() {
-    const { state } = table;
+    const { state } = live;
     if (state.revision !== revision) {
       const step = state.steps[state.played - 1];
       const ending = state.result ? `. ${outcome(state.result, state.players)}` : "";
@@ -64,13 +64,13 @@ export async function open({ params, signal, show }) {
 
   /** @param {number | null} seed */
   async function again(seed) {
-    const { id } = await post("saved", { ...table.state.setup, seed }, signal);
+    const { id } = await post("saved", { ...live.state.setup, seed }, signal);
     go(link("game", { id }));
   }
 
   /** @param {Ending} result */
   function ending(result) {
-    const { id, players, view, setup, played } = table.state;
+    const { id, players, view, setup, played } = live.state;
     return h(
       "div",
       { class: "result" },
@@ -79,7 +79,7 @@ export async function open({ params, signal, show }) {
       kind.figures && figures([kind.figures(view)]),
       row(
         button("Play again", () => again(null), { class: "primary" }),
-        game.players === 1 && button("Same board", () => again(setup.seed ?? null)),
+        !game.game_tree && button("Same board", () => again(setup.seed ?? null)),
         played > 0 && linkButton("Review", link("review", { saved: id }), "graph"),
       ),
     );
@@ -92,52 +92,52 @@ export async function open({ params, signal, show }) {
       h("p", {}, h("strong", {}, `${label} is a blunder.`)),
       h("details", {}, h("summary", {}, "What was better?"), best_label),
       row(
-        button("Take it back", () => table.undo(), { class: "primary", icon: "undo" }),
-        button("Play on", () => table.setPaused(false)),
+        button("Take it back", () => live.undo(), { class: "primary", icon: "undo" }),
+        button("Play on", () => live.setPaused(false)),
       ),
     );
 
   function prompt() {
-    const { turn, players } = table.state;
+    const { turn, players } = live.state;
     const name = players[turn ?? 0];
     if (past)
       return ["An earlier position", button("Return", () => browse(Infinity), { class: "small" })];
-    if (table.waitingFor === "tutor")
+    if (live.waitingFor === "tutor")
       return [h("span", { class: "spinner" }), "The tutor is looking"];
-    if (table.waitingFor) return [h("span", { class: "spinner" }), `${name} is thinking`];
-    if (table.isHuman(turn)) return name === "You" ? "Your move" : `${name} to move`;
-    return ["Paused", button("Go on", () => table.setPaused(false), { class: "small" })];
+    if (live.waitingFor) return [h("span", { class: "spinner" }), `${name} is thinking`];
+    if (live.isHuman(turn)) return name === "You" ? "Your move" : `${name} to move`;
+    return ["Paused", button("Go on", () => live.setPaused(false), { class: "small" })];
   }
 
   async function resign() {
     /** @type {{action: string, label: string}[]} */
-    const offers = (table.mayMove && table.state.view.resignations) || [];
+    const offers = (live.mayMove && live.state.view.resignations) || [];
     const labels = offers.map(({ label }) => capitalised(label));
     const answer = await confirmed(
       "Resign?",
       offers.length ? "Give up everything" : "Resign",
       labels,
     );
-    if (labels.includes(answer)) await table.play(offers[labels.indexOf(answer)].action);
-    else if (answer) await table.resign();
+    if (labels.includes(answer)) await live.play(offers[labels.indexOf(answer)].action);
+    else if (answer) await live.resign();
   }
 
   function buttons() {
-    const { result, played, steps } = table.state;
-    const watching = !table.humans.length;
+    const { result, played, steps } = live.state;
+    const watching = !live.humans.length;
     return [
-      button("Undo", () => table.undo(), { icon: "undo", disabled: table.undone < 0 }),
-      button("Redo", () => table.redo(), { icon: "redo", disabled: played === steps.length }),
+      button("Undo", () => live.undo(), { icon: "undo", disabled: live.undone < 0 }),
+      button("Redo", () => live.redo(), { icon: "redo", disabled: played === steps.length }),
       watching
-        ? button(table.paused ? "Play" : "Pause", () => table.setPaused(!table.paused), {
-            icon: table.paused ? "play" : "pause",
+        ? button(live.paused ? "Play" : "Pause", () => live.setPaused(!live.paused), {
+            icon: live.paused ? "play" : "pause",
             disabled: Boolean(result),
             "data-key": "pause",
           })
         : [
             button(helper.hintLabel, () => helper.hint(), {
               icon: "hint",
-              disabled: !table.mayMove || Boolean(past),
+              disabled: !live.mayMove || Boolean(past),
               "data-key": "hint",
             }),
             button("Resign", resign, { icon: "flag", disabled: Boolean(result) }),
@@ -146,11 +146,11 @@ export async function open({ params, signal, show }) {
   }
 
   function draw() {
-    const { state } = table;
+    const { state } = live;
     const shown = past ?? state;
     const help = past ? {} : helper.scene;
     stage.show(
-      { view: shown.view, last: shown.last, active: table.mayMove && !past, ...help },
+      { view: shown.view, last: shown.last, active: live.mayMove && !past, ...help },
       { names: state.players, turn: shown.turn, clocks },
     );
     const first = state.setup.start ? kind.firstMove?.(state.setup.start) : 1;
@@ -159,8 +159,8 @@ export async function open({ params, signal, show }) {
       status,
       state.result && !past
         ? ending(state.result)
-        : table.warning
-          ? warning(table.warning)
+        : live.warning
+          ? warning(live.warning)
           : h("p", { class: "prompt" }, prompt()),
       shown.events.map((event) => h("p", { class: "aside" }, capitalised(event))),
       !past && helper.words,
@@ -174,7 +174,7 @@ export async function open({ params, signal, show }) {
   }
 
   const analyse = () =>
-    go(link("analyse", { game: game.name, position: (past ?? table.state).position }));
+    go(link("analyse", { game: game.name, position: (past ?? live.state).position }));
   const tools = [
     kind.flips && tool("flip", "Flip the board", () => stage.flip()),
     tool("search", "Analyse this position", analyse),
@@ -188,18 +188,18 @@ export async function open({ params, signal, show }) {
     list.element,
     list.buttons,
     controls,
-    game.players === 2 && table.humans.length > 0 && moveBox(game, (text) => table.play(text)),
+    game.game_tree && live.humans.length > 0 && moveBox(game, (text) => live.play(text)),
   );
-  stage.flipped = Boolean(kind.flips) && String(table.humans) === "1";
+  stage.flipped = Boolean(kind.flips) && String(live.humans) === "1";
   shortcuts(
     {
       f: () => stage.flip(),
       h: () => past || helper.hint(),
-      u: () => table.undone >= 0 && table.undo(),
-      r: () => table.state.played < table.state.steps.length && table.redo(),
+      u: () => live.undone >= 0 && live.undo(),
+      r: () => live.state.played < live.state.steps.length && live.redo(),
     },
     signal,
   );
   show(title, stage.element);
-  table.adopt(opened);
+  live.adopt(opened);
 }

@@ -20,7 +20,7 @@ async function exportGame(id) {
 /** @param {Visit} visit */
 export async function open({ signal, show }) {
   const { games } = await catalogue();
-  const page = h("section", { class: "sheet" });
+  const page = h("section", { class: "content" });
   /** @type {GameSummary[]} */
   let saved = [];
   let more = false;

@@ -11,7 +11,7 @@ import { carry, chosenGame, go, link, relabel } from "../shell.js";
 /** @param {Visit} visit */
 export async function open({ params, signal, show }) {
   const { games } = await catalogue();
-  const shelf = h("nav", { class: "shelf", "aria-label": "Games" });
+  const gameTiles = h("nav", { class: "game-tiles", "aria-label": "Games" });
   const room = h("div", { class: "room" });
   const newest = latest(signal);
 
@@ -22,7 +22,7 @@ export async function open({ params, signal, show }) {
   async function choose(name, start) {
     const turn = newest();
     const game = await findGame(name, turn);
-    const position = start ?? (game.players === 1 ? game.sample : undefined);
+    const position = start ?? (!game.game_tree ? game.sample : undefined);
     const [kind, board] = await Promise.all([
       boardKind(game),
       post("board", { game: name, position }, turn),
@@ -30,7 +30,7 @@ export async function open({ params, signal, show }) {
     turn.throwIfAborted();
     relabel(link("play", { game: game.name, position: start }));
     carry(game.name, start);
-    stock(game.family);
+    drawTiles(game.family);
 
     const stage = new Stage(kind, { game, play() {} });
     stage.table.inert = true;
@@ -68,7 +68,7 @@ export async function open({ params, signal, show }) {
   }
 
   /** @param {string} [family] */
-  function stock(family) {
+  function drawTiles(family) {
     const tiles = games.map((game) =>
       h(
         "button",
@@ -82,10 +82,10 @@ export async function open({ params, signal, show }) {
         game.title,
       ),
     );
-    fill(shelf, tiles);
+    fill(gameTiles, tiles);
   }
 
-  stock();
-  show("Play", h("div", { class: "lobby" }, shelf, room));
+  drawTiles();
+  show("Play", h("div", { class: "lobby" }, gameTiles, room));
   await choose(await chosenGame(params), params.get("position") ?? undefined);
 }

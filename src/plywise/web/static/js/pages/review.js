@@ -41,7 +41,7 @@ export async function open({ params, signal, show }) {
       page,
       h(
         "section",
-        { class: "sheet narrow form" },
+        { class: "content narrow form" },
         h("h1", {}, "Review a game"),
         h(
           "p",

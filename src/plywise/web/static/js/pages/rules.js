@@ -33,6 +33,6 @@ export async function open({ params, signal, show }) {
   );
   show(
     `Rules of ${game.title}`,
-    h("article", { class: "sheet prose" }, heading, await rulesOf(game), leave),
+    h("article", { class: "content prose" }, heading, await rulesOf(game), leave),
   );
 }

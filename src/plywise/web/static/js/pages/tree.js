@@ -41,7 +41,7 @@ export async function open({ params, signal, show }) {
   const { games, traced, featured } = await catalogue();
   const named = params.has("typed") ? null : (params.get("game") ?? featured);
   const found = named ? await findGame(named, signal) : null;
-  const game = found?.players === 2 ? found : null;
+  const game = found?.game_tree ? found : null;
   const board =
     game && (await post("board", { game: game.name, position: params.get("position") }, signal));
   const chancy = Boolean(game?.chance);
@@ -111,7 +111,7 @@ export async function open({ params, signal, show }) {
     );
     box.show(board.position);
     carry(game.name, board.position);
-    const playable = games.filter(({ players }) => players === 2);
+    const playable = games.filter(({ game_tree }) => game_tree);
     return [
       field(
         "Game",

@@ -16,21 +16,21 @@ export class Helper {
   #hints = [];
   #given = 0;
   #revision = -1;
-  #table;
+  #live;
   #game;
   #insight;
   #newest;
   #changed;
 
   /**
-   * @param {import("./table.js").Table} table
+   * @param {import("./live-game.js").LiveGame} live
    * @param {import("./stage.js").Stage} stage
    * @param {AbortSignal} signal
    * @param {() => void} changed
    */
-  constructor(table, { game, kind }, signal, changed) {
+  constructor(live, { game, kind }, signal, changed) {
     this.#game = game;
-    this.#table = table;
+    this.#live = live;
     this.#insight = kind.insight?.hints ? kind.insight : undefined;
     this.#newest = latest(signal);
     this.#changed = changed;
@@ -42,7 +42,7 @@ export class Helper {
 
   /** Forgets what was said of an earlier position. */
   follow() {
-    const { revision, result } = this.#table.state;
+    const { revision, result } = this.#live.state;
     if (revision === this.#revision) return;
     this.#revision = revision;
     this.#newest();
@@ -51,7 +51,7 @@ export class Helper {
   }
 
   async #analyse() {
-    const { game, position, setup } = this.#table.state;
+    const { game, position, setup } = this.#live.state;
     const shared = this.#game.options.filter(({ commands }) => commands.includes("analyse"));
     const chosen = shared.map(({ name }) => [name, setup.options?.[name]]);
     const options = { ...Object.fromEntries(chosen), ...this.#insight?.options };
@@ -72,7 +72,7 @@ export class Helper {
       if (!this.#report) await this.#analyse();
       return this.#insight.hints(this.#report ?? {});
     }
-    const { steps, move } = await this.#table.ask("hint", {}, this.#newest());
+    const { steps, move } = await this.#live.ask("hint", {}, this.#newest());
     return steps
       .map((/** @type {string} */ text) => ({ text }))
       .with(-1, { text: steps.at(-1), move });
@@ -80,7 +80,7 @@ export class Helper {
 
   /** Each call gives a little more away. */
   async hint() {
-    if (!this.#table.mayMove) return;
+    if (!this.#live.mayMove) return;
     if (!this.#hints.length) this.#hints = await this.#fetchHints();
     this.#given = Math.min(this.#given + 1, this.#hints.length);
     this.#focus = this.#hints[this.#given - 1] ?? null;

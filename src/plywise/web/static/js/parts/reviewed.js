@@ -20,7 +20,7 @@ export async function reviewStage(review, around, signal) {
   const { moves, players } = review;
   const stage = new Stage(kind, { game, play: attempt });
   // The list has one stop more than the game has moves: its end.
-  const end = { player: game.players === 1 ? 0 : 1 - (moves.at(-1)?.player ?? 1), label: "End" };
+  const end = { player: !game.opponent ? 0 : 1 - (moves.at(-1)?.player ?? 1), label: "End" };
   const list = new MoveList(game, (reached) => visit(Math.max(0, reached - 1)), signal);
   const graph = moves.length ? evaluationGraph(moves, visit) : null;
   const verdict = h("div", { class: "status verdict", "aria-live": "polite" });
@@ -29,13 +29,13 @@ export async function reviewStage(review, around, signal) {
   /** @type {Position} */
   let board;
   /** @type {Child} What is said while a mistake is being tried again; null at other times. */
-  let trial = null;
+  let retrying = null;
 
   /** @param {number} wanted */
   async function visit(wanted) {
     const position = moves[wanted]?.position ?? review.final;
     board = await post("board", { game: game.name, position }, newest());
-    [index, trial] = [wanted, null];
+    [index, retrying] = [wanted, null];
     carry(game.name, position);
     draw();
   }
@@ -47,7 +47,7 @@ export async function reviewStage(review, around, signal) {
 
   /** @param {Child} words */
   function say(words) {
-    trial = words;
+    retrying = words;
     draw();
   }
 
@@ -74,7 +74,7 @@ export async function reviewStage(review, around, signal) {
   async function attempt(action) {
     try {
       const { sound, words } = await judge(action);
-      trial = callout(
+      retrying = callout(
         sound ? "good" : "warning",
         h("strong", {}, sound ? "Well found. " : "Try again. "),
         words,
@@ -106,14 +106,14 @@ export async function reviewStage(review, around, signal) {
 
   function draw() {
     const move = moves[index];
-    const names = move && !trial ? [move.best, move.move].map(String) : [];
+    const names = move && !retrying ? [move.best, move.move].map(String) : [];
     /** @type {Arrow[]} */
     const arrows = [...new Set(names)].map((name, rank) => ({
       move: name,
       tone: rank ? "played" : "best",
     }));
     stage.show(
-      { view: board.view, arrows, active: Boolean(trial) },
+      { view: board.view, arrows, active: Boolean(retrying) },
       { names: players, turn: move?.player },
     );
     list.show([...moves, end], index + 1, { first: null });
@@ -127,10 +127,10 @@ export async function reviewStage(review, around, signal) {
       "search",
     );
     const retry = () => say(callout("info", `${move.label} was played. Find something better.`));
-    if (trial)
+    if (retrying)
       fill(
         verdict,
-        trial,
+        retrying,
         row(
           button("Show the answer", () => say(null)),
           next,

@@ -68,7 +68,7 @@ export class SetupForm {
     );
     fill(
       this.element,
-      this.#game.players === 2 && this.#players(),
+      this.#game.opponent && this.#players(),
       options.map((option) => this.#option(option)),
     );
   }
@@ -148,9 +148,9 @@ export class SetupForm {
   /** @returns {Setup} */
   accept() {
     const { opponent, side, level, algorithms, depths, clock, tutor, options } = this.#choice;
-    const { name, family, players } = this.#game;
+    const { name, family, opponent: contested } = this.#game;
     prefer(`setup.${family}`, this.#choice);
-    if (players === 1) return { game: name, seats: [{ kind: "human" }], options };
+    if (!contested) return { game: name, seats: [{ kind: "human" }], options };
     const mine = side === "any" ? Math.round(Math.random()) : Number(side);
     /** @type {Seat[]} */
     const seats = [0, 1].map((seat) => {

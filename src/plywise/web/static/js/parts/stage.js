@@ -40,7 +40,7 @@ export class Stage {
     this.game = host.game;
     this.board = kind.create(host);
     this.panel = h("aside", { class: "panel" });
-    const two = host.game.players === 2;
+    const two = host.game.opponent;
     const middle = h("div", { class: "middle" }, bar && two && this.#bar, this.board.element);
     this.table = h(
       "div",
@@ -67,7 +67,7 @@ export class Stage {
       this.element.style.setProperty("--aspect", String(width / height));
       this.element.style.setProperty("--widest", `${width}px`);
     }
-    const sides = this.game.players === 1 || this.flipped ? [0, 1] : [1, 0];
+    const sides = !this.game.opponent || this.flipped ? [0, 1] : [1, 0];
     for (const [place, side] of sides.slice(0, this.game.players).entries()) {
       this.#seat(this.#strips[place], side, scene.view, seating);
     }
@@ -89,7 +89,7 @@ export class Stage {
       turn === side && h("span", { class: "to-move" }, "to move"),
     ];
     const caption = h("span", { class: "caption" }, this.kind.caption?.(view, side));
-    fill(strip, this.game.players === 2 && player, caption, clocks?.[side]);
+    fill(strip, this.game.opponent && player, caption, clocks?.[side]);
   }
 
   flip() {

@@ -185,9 +185,9 @@ export function create(host) {
       ...new Set(node().steps.map((/** @type {Hop} */ hop) => spotOf(hop.from, view.turn))),
     ];
     const arrows = pointedAt(scene).map(([{ steps = [] }, tone]) => {
-      const trial = stacksOf(view);
+      const stacks = stacksOf(view);
       return steps.map((/** @type {Hop} */ hop) => {
-        const [from, to] = shift(trial, hop, view.turn).map(seatOf);
+        const [from, to] = shift(stacks, hop, view.turn).map(seatOf);
         return arrow(from, to, tone, 13);
       });
     });

@@ -6,9 +6,9 @@ const KINDS = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "
 export const PIECE_SIZE = 45;
 
 const sprites = await (await request("GET", "pieces.svg")).text();
-const sheet = new DOMParser().parseFromString(sprites, "image/svg+xml").documentElement;
-sheet.classList.add("unseen");
-document.body.append(sheet);
+const definitions = new DOMParser().parseFromString(sprites, "image/svg+xml").documentElement;
+definitions.classList.add("unseen");
+document.body.append(definitions);
 
 /** @param {string} symbol As in a FEN. */
 export const pieceName = (symbol) =>

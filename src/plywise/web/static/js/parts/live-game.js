@@ -10,7 +10,7 @@ const LEAST_REPLY_MS = 450;
 /** @param {number} milliseconds */
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-export class Table {
+export class LiveGame {
   /** @type {Judgement | null} The tutor's warning, while it holds up the game. */
   warning = null;
   /** @type {"" | "tutor" | "engine"} */

@@ -12,7 +12,7 @@ TIMEOUT = "timeout"
 """The action of a player whose clock has run out."""
 
 
-class Table:
+class LiveGame:
     def __init__(self, game: GameType, setup: Setup, actions: Sequence[Action] = ()) -> None:
         self.game = game
         self.setup = setup
