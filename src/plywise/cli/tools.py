@@ -1,6 +1,7 @@
 """The short commands: `games`, `check`, `train`, `bench` and `warm`."""
 
 import time
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -80,6 +81,13 @@ def check(
 @with_game_options("train")
 def train(
     game: GameName,
+    minutes: Annotated[
+        float | None, typer.Option(help="CPU minutes over all workers, earlier sittings included.")
+    ] = None,
+    folder: Annotated[
+        Path | None, typer.Option(help="Where the run keeps its samples, checkpoint and curve.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option(help="Where to write the weights.")] = None,
     seed: Annotated[int, typer.Option(help="Makes the run repeatable.")] = 0,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -87,7 +95,8 @@ def train(
     *,
     options: dict[str, Any],
 ) -> None:
-    """Rebuild a game's weights or tables. The same command resumes a stopped run."""
+    """Learn a game's evaluation by self-play. The same command resumes a stopped run."""
+    options |= {"minutes": minutes, "folder": folder, "output": output}
     try:
         with progress_bar() as progress:
             summary = plywise.train(

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import plywise
@@ -52,6 +54,7 @@ def test_training_fits_weights_that_load_and_resumes(tmp_path):
     settings = {"games": 25, "rounds": 1, "workers": 1, "folder": tmp_path}
     first, again = (plywise.train("fanorona", **settings) for _ in range(2))
     assert (first["new positions"] > 100, again["new positions"]) == (True, 0)
-    (path,) = tmp_path.iterdir()
+    path = Path(first["weights"])
+    assert path.is_relative_to(tmp_path)
     assert (weights.load(path) != weights.material_only()).any()
     assert plywise.analyse("fanorona", depth=2, weights=path).best

@@ -40,7 +40,6 @@ FANORONA = Entry(
         ),
         Option("games", int, 1000, "Self-play games in a round.", ("train",), bounds=(1, 100_000)),
         Option("rounds", int, 4, "Rounds of self-play and fitting.", ("train",), bounds=(1, 1000)),
-        Option("folder", Path, None, "Where the run keeps each round's weights.", ("train",)),
     ),
     view="fanorona",
 )

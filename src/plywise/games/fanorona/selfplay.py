@@ -1,17 +1,17 @@
 """The engine plays itself, and labels each position with what came of it."""
 
 import random
-from dataclasses import dataclass
 
 import numpy as np
 
-from plywise import jit
 from plywise.game import Limit, Request
 from plywise.games.fanorona import FIRST_USE_STONES, endgames, evaluate
 from plywise.games.fanorona.bitboards import members
 from plywise.games.fanorona.board import Board
 from plywise.games.fanorona.rules import WHITE, Position
-from plywise.games.fanorona.weights import FEATURES
+from plywise.games.fanorona.weights import FEATURES, table_of
+from plywise.learning.selfplay import Games
+from plywise.learning.weights import Arrays, Weights
 from plywise.search.engine import Engine
 
 NODES = 1500
@@ -23,30 +23,22 @@ ENDING_STONES = (2, 7)
 """Of each side there."""
 EXPLORATION = 0.04
 """The chance of a random move."""
-HINDSIGHT = 0.7
-"""The part of a label that comes from the next position's label, not from its own search."""
+LAMBDA = 0.7
+"""TD(λ): the part of a label that comes from the next position's label, not from its own search."""
 DISCOUNT = 0.99
 """For each move until a result, so that progress towards a win is worth something."""
 
 SAMPLE = np.dtype([("stage", "i8"), ("features", "f4", len(FEATURES)), ("label", "f4")])
 
 
-@dataclass(frozen=True)
-class Batch:
-    board: Board
-    weights: jit.Array
-    seeds: list[int]
-
-
-def play(batch: Batch) -> jit.Array:
-    """A game for each seed, as samples."""
-    board = batch.board.having(endgames.usual(batch.board), batch.weights)
+def play(board: Board, games: Games) -> Arrays:
+    board = board.having(endgames.usual(board), table_of(Weights(games.weights)))
     samples = [
         (evaluate.stage(own, other, board), evaluate.features(own, other, board), label)
-        for seed in batch.seeds
+        for seed in games.seeds()
         for (own, other, _, _), label in _game(board, random.Random(seed))
     ]
-    return np.array(samples, SAMPLE)
+    return {"positions": np.array(samples, SAMPLE)}
 
 
 def _game(board: Board, rng: random.Random) -> list[tuple[Position, float]]:
@@ -66,7 +58,7 @@ def _game(board: Board, rng: random.Random) -> list[tuple[Position, float]]:
     labels: list[float] = []
     for value, explored in reversed(searches):
         if labels and not explored:
-            value += HINDSIGHT * (-DISCOUNT * labels[-1] - value)
+            value += LAMBDA * (-DISCOUNT * labels[-1] - value)
         labels.append(value)
     return list(zip(history, reversed(labels), strict=True))
 

@@ -1,14 +1,13 @@
-"""The weights of the evaluation, and their file: JSON with a list of numbers for each feature."""
+"""The weights of the evaluation. Their file has a list of numbers for each feature."""
 
-import json
 from pathlib import Path
 
 import numpy as np
 
-from plywise import jit, paths, text
+from plywise import jit
 from plywise.errors import InputError
+from plywise.learning import weights
 
-VERSION = 1
 SHIPPED = Path(__file__).with_name("weights.json")
 
 FEATURES = (
@@ -34,33 +33,23 @@ STAGE_ENDS = (6, 9, 14, 22)
 SHAPE = (2 * (len(STAGE_ENDS) + 1), len(FEATURES))
 
 _LARGEST = 1000
-_MAX_BYTES = 2**20
 
 
 def material_only() -> jit.Array:
     """Where training starts."""
-    weights = np.zeros(SHAPE)
-    weights[:, FEATURES.index("share")] = 0.3
-    return weights
+    table = np.zeros(SHAPE)
+    table[:, FEATURES.index("share")] = 0.3
+    return table
 
 
 def load(path: Path) -> jit.Array:
-    content = text.read_text(path, _MAX_BYTES)
-    try:
-        stored = json.loads(content)
-        version = stored["fanorona weights"]
-        if version == VERSION:
-            weights = np.array([stored[name] for name in FEATURES], np.float64).T
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
-        raise InputError(f"{path} holds no weights from `plywise train fanorona`") from None
-    if version != VERSION:
-        raise InputError(f"{path} is not of version {VERSION}; train again to get one that is")
-    if weights.shape != SHAPE or not (np.abs(weights) <= _LARGEST).all():
-        raise InputError(f"{path} must have {SHAPE[0]} numbers within ±{_LARGEST} for each feature")
-    return weights
+    stored = weights.read(path, "fanorona")
+    if stored.about.get("fanorona weights", 1) != 1:
+        raise InputError(f"{path} is of an unknown version; train again")
+    return table_of(stored)
 
 
-def save(path: Path, weights: jit.Array) -> None:
-    columns = zip(FEATURES, (weights.T.round(4) + 0.0).tolist(), strict=True)
-    lines = [f'"fanorona weights": {VERSION}', *(f'"{name}": {row}' for name, row in columns)]
-    paths.write_atomically(path, "{\n  " + ",\n  ".join(lines) + "\n}\n")
+def table_of(stored: weights.Weights) -> jit.Array:
+    """A row for each stage, and a column for each feature."""
+    columns = [stored.array(name, SHAPE[:1], np.float64, _LARGEST) for name in FEATURES]
+    return np.stack(columns, axis=1)
