@@ -1,7 +1,7 @@
 """Plays matches and runs training, as jobs."""
 
 from plywise.arena.matches import match
-from plywise.arena.results import MatchResult, TrialResult
+from plywise.arena.results import MatchResult, SoloResult
 from plywise.arena.training import train
 
-__all__ = ["MatchResult", "TrialResult", "match", "train"]
+__all__ = ["MatchResult", "SoloResult", "match", "train"]

@@ -6,19 +6,19 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from plywise import games, jobs
-from plywise.arena.openings import opened
+from plywise import jobs
+from plywise.arena.openings import play_opening
 from plywise.arena.players import Contender
 from plywise.arena.referee import Conditions, Referee
 from plywise.base.abilities import Player
 from plywise.base.analyst import Analyst
 from plywise.base.game_type import GameType
 from plywise.game import Limit
-from plywise.games.custom import loading
+from plywise.games.custom.portable import PortableGame
 
-REHEARSAL = Limit(depth=1, time=0.05)
+WARM_UP = Limit(depth=1, time=0.05)
 
 
 class Played(NamedTuple):
@@ -32,48 +32,25 @@ class Played(NamedTuple):
     record: str = ""
 
 
-class Carried:
-    """A game that pickles. A user's file goes along, for workers that cannot see it."""
-
-    def __init__(self, game: GameType) -> None:
-        self.game = game
-        self.source = loading.source_of(game) if game.position_class else None
-
-    @property
-    def travels(self) -> bool:
-        """False for a class from a script or a notebook, which no worker could safely run again."""
-        kind = self.game.position_class
-        return kind is None or (self.source is not None and kind.__module__ != "__main__")
-
-    def __getstate__(self) -> tuple[str, str | None]:
-        return self.game.name, self.source
-
-    def __setstate__(self, state: tuple[str, str | None]) -> None:
-        name, self.source = state
-        self.game = (
-            games.find(name) if self.source is None else loading.from_source(name, self.source)
-        )
-
-
 @dataclass(frozen=True)
 class Plan:
     """All that decides the games of a match, but for their openings."""
 
-    carried: Carried
+    portable: PortableGame
     contenders: tuple[Contender, ...]
-    options: Mapping[str, Any]
+    options: Mapping[str, object]
     seed: int
     opening_plies: int
     conditions: Conditions
 
     @property
     def game(self) -> GameType:
-        return self.carried.game
+        return self.portable.game
 
     def identity(self) -> str:
         """Equal for two plans that give the same games."""
         rest = (self.contenders, self.options, self.seed, self.opening_plies, self.conditions)
-        return repr((self.game.name, self.carried.source, *rest))
+        return repr((self.game.name, self.portable.source, *rest))
 
     def seed_of(self, what: str, number: int) -> int:
         digest = hashlib.blake2b(f"{self.seed} {what} {number}".encode(), digest_size=8).digest()
@@ -88,7 +65,7 @@ class Batch:
     """Each game's opening position."""
 
 
-class Table:
+class Lineup:
     """The players of a match, with their code loaded so that no clock pays for it."""
 
     def __init__(self, plan: Plan, start: str | None) -> None:
@@ -96,7 +73,7 @@ class Table:
         try:
             for contender in plan.contenders:
                 self.players.append(contender.seat(plan.game))
-                _rehearse(plan, contender, self.players[-1], start)
+                _warm_up(plan, contender, self.players[-1], start)
         except BaseException:
             self.close()
             raise
@@ -106,7 +83,7 @@ class Table:
             player.close()
 
 
-def _rehearse(plan: Plan, contender: Contender, player: Player, start: str | None) -> None:
+def _warm_up(plan: Plan, contender: Contender, player: Player, start: str | None) -> None:
     if not isinstance(player, Analyst):
         return
     request = contender.request
@@ -114,7 +91,7 @@ def _rehearse(plan: Plan, contender: Contender, player: Player, start: str | Non
         player.warm()
     session = plan.game.session(start, plan.seed, plan.options)
     if not session.result():
-        player.choose(session, replace(request, limit=REHEARSAL))
+        player.choose(session, replace(request, limit=WARM_UP))
 
 
 def prepare(plan: Plan, start: str | None) -> None:
@@ -122,15 +99,15 @@ def prepare(plan: Plan, start: str | None) -> None:
     if plan.game.can("autoplay"):
         plan.game.analyst().warm()
         return
-    with jobs.borrowed(plan.identity(), lambda: Table(plan, start)):
+    with jobs.borrowed(plan.identity(), lambda: Lineup(plan, start)):
         pass
 
 
 def play_games(batch: Batch) -> list[Played]:
     plan = batch.plan
-    with jobs.borrowed(plan.identity(), lambda: Table(plan, batch.starts[0])) as table:
+    with jobs.borrowed(plan.identity(), lambda: Lineup(plan, batch.starts[0])) as lineup:
         fixtures = zip(batch.numbers, batch.starts, strict=True)
-        return [_play(plan, table, number, start) for number, start in fixtures]
+        return [_play(plan, lineup, number, start) for number, start in fixtures]
 
 
 def play_alone(batch: Batch) -> list[Played]:
@@ -145,13 +122,15 @@ def play_alone(batch: Batch) -> list[Played]:
     ]
 
 
-def _play(plan: Plan, table: Table, number: int, start: str | None) -> Played:
+def _play(plan: Plan, lineup: Lineup, number: int, start: str | None) -> Played:
     pair, swapped = divmod(number, 2)
     by_side = (swapped, 1 - swapped)
-    session = opened(plan.game, start, plan.opening_plies, plan.seed_of("pair", pair), plan.options)
+    session = play_opening(
+        plan.game, start, plan.opening_plies, plan.seed_of("pair", pair), plan.options
+    )
     fault = Referee(
         session,
-        [table.players[who] for who in by_side],
+        [lineup.players[who] for who in by_side],
         [plan.contenders[who].request for who in by_side],
         plan.conditions,
         plan.seed_of("game", number),

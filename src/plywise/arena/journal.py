@@ -84,9 +84,9 @@ class Journal:
             return {number for (number,) in self._database.execute("SELECT number FROM games")}
 
     def add(self, games: Sequence[Played]) -> None:
-        kept = games if self.output else [game._replace(record="") for game in games]
+        rows = games if self.output else [game._replace(record="") for game in games]
         with self._storing(), self._database:
-            self._database.executemany("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?)", kept)
+            self._database.executemany("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?)", rows)
 
     def run_from(self, first: int, end: int) -> Iterator[Played]:
         """The games from number `first`, up to `end` or the first that is missing."""

@@ -9,20 +9,20 @@ import time as timer
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from plywise import games as registry
 from plywise import jobs, paths
 from plywise.arena import fixtures
-from plywise.arena.fixtures import Batch, Carried, Plan, Played
+from plywise.arena.fixtures import Batch, Plan, Played
 from plywise.arena.journal import Journal, JournalBusyError
 from plywise.arena.openings import USUAL_PLIES, read_openings
 from plywise.arena.players import read_clock, read_player
 from plywise.arena.referee import Conditions
-from plywise.arena.results import MatchResult, Tally, TrialResult
+from plywise.arena.results import MatchResult, SoloResult, Tally
 from plywise.base.game_type import GameType
 from plywise.errors import InputError, StorageError
 from plywise.game import Limit, whole_number
+from plywise.games.custom.portable import PortableGame
 from plywise.text import read_text
 
 MAX_GAMES = 10_000_000
@@ -34,11 +34,11 @@ BATCH_SECONDS = 0.1
 """Quick games are sent out in batches of about this length, to spread the cost of a job."""
 MAX_BATCH = 1000
 
-Standing = MatchResult | TrialResult
+Standing = MatchResult | SoloResult
 
 
 def match(
-    game: Any,
+    game: object,
     a: str,
     b: str | None = None,
     *,
@@ -62,7 +62,7 @@ def match(
     fresh: bool = False,
     progress: Callable[[Standing], None] | None = None,
     say: Callable[[str], None] = lambda note: None,
-    **options: Any,
+    **options: object,
 ) -> Standing:
     """Plays A against B in pairs of games with sides swapped, or A alone in a game for one.
 
@@ -90,7 +90,7 @@ def match(
     if opening_plies is None:
         opening_plies = 0 if openings or _has_chance(found) else USUAL_PLIES
     plan = Plan(
-        Carried(found),
+        PortableGame(found),
         tuple(read_player(found, name, usual, checked) for name in names),
         checked,
         seed,
@@ -107,7 +107,7 @@ def match(
         starts = [origin]
     identity = hashlib.sha256(f"{plan.identity()} {origin}".encode(errors="replace")).hexdigest()
 
-    with jobs.pool(_workers(plan, games, workers, scheduler), scheduler) as pool:
+    with jobs.pool(_workers(plan, games, workers), scheduler) as pool:
         if not scheduler:
             fixtures.prepare(plan, starts[0])
             if pool.workers > 1:
@@ -217,16 +217,11 @@ def _has_chance(game: GameType) -> bool:
     return game.can("autoplay") or hasattr(game.notation.start(), "chances")
 
 
-def _workers(plan: Plan, games: int, asked: int | None, scheduler: str | None) -> int:
-    if not plan.carried.travels:
-        if scheduler or (asked or 1) > 1:
-            raise InputError(
-                "workers cannot load a game that is defined in a script or a notebook; "
-                'put it in a file of its own and name it as "FILE.py:CLASS"'
-            )
-        return 1
+def _workers(plan: Plan, games: int, asked: int | None) -> int:
     if asked is not None:
         return asked
+    if plan.game.position_class and plan.portable.source is None:
+        return 1  # A class from a notebook may lean on more of the notebook than pickles.
     threads = max(contender.request.threads for contender in plan.contenders)
     return max(1, min(games, jobs.cores() // threads))
 

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 
 from plywise import text
 from plywise.base.game_type import GameType
@@ -42,8 +41,8 @@ def read_openings(
     return [line for _, line in lines[:wanted]]
 
 
-def opened(
-    game: GameType, start: str | None, plies: int, seed: int, options: Mapping[str, Any]
+def play_opening(
+    game: GameType, start: str | None, plies: int, seed: int, options: Mapping[str, object]
 ) -> Session:
     """A game after `plies` random moves, or after fewer if so many keep ending it."""
     chooser = random.Random(f"opening {seed}")

@@ -30,9 +30,9 @@ class Contender:
     request: Request
     """What is asked at every move. Its clock, if any, is the time control."""
     program: str | None = None
-    """The path of an outside engine."""
+    """The path of an external engine."""
     settings: Mapping[str, str] = field(default_factory=dict)
-    """The outside engine's own options."""
+    """The external engine's own options."""
 
     def seat(self, game: GameType) -> Player:
         if self.program is None:
@@ -51,7 +51,9 @@ def read_clock(control: str) -> Clock:
     return Clock(float(found[2]), float(found[3] or 0), int(found[1]) if found[1] else None)
 
 
-def read_player(game: GameType, name: str, usual: Limit, options: Mapping[str, Any]) -> Contender:
+def read_player(
+    game: GameType, name: str, usual: Limit, options: Mapping[str, object]
+) -> Contender:
     """The player that `name` describes. One that sets no limit of its own has the `usual` one."""
     name = text.tidy(name).strip()
     try:
@@ -60,11 +62,11 @@ def read_player(game: GameType, name: str, usual: Limit, options: Mapping[str, A
         raise type(error)(f"player {text.quoted(name)}: {error}") from None
 
 
-def _read(game: GameType, name: str, usual: Limit, options: Mapping[str, Any]) -> Contender:
+def _read(game: GameType, name: str, usual: Limit, options: Mapping[str, object]) -> Contender:
     kind, _, rest = name.partition(":")
     kind = kind.strip().lower()
-    outside = game.can("external_engines") and kind == game.external_engines().scheme
-    if outside:
+    external = game.can("external_engines") and kind == game.external_engines().scheme
+    if external:
         program, *parts = _NEXT_SETTING.split(rest)
         if not program.strip():
             raise InputError(f"give the engine's path, as in {kind}:/usr/games/stockfish")
@@ -72,17 +74,17 @@ def _read(game: GameType, name: str, usual: Limit, options: Mapping[str, Any]) -
         game.analyst().check(Request(algorithm=kind))
         parts = [part for part in rest.split(",") if part.strip()]
     settings = _settings(parts)
-    shown = settings.pop("name", None)
+    label = settings.pop("name", None)
     clock = read_clock(settings.pop("clock")) if "clock" in settings else None
     limit = Limit(clock=clock, **_take(settings, _LIMITS))
     request = Request(usual if limit.unset else limit)
-    if outside:
-        shown = shown or PurePath(program).name + rest[len(program) :]
-        return Contender(shown, request, program.strip(), settings)
+    if external:
+        label = label or PurePath(program).name + rest[len(program) :]
+        return Contender(label, request, program.strip(), settings)
     request = replace(request, algorithm=kind, **_take(settings, _REQUESTS))
     request = replace(request, options={**options, **_game_options(game, settings)})
     game.analyst().check(request)
-    return Contender(shown or name, request)
+    return Contender(label or name, request)
 
 
 def _settings(parts: list[str]) -> dict[str, str]:
@@ -107,7 +109,7 @@ def _take(settings: dict[str, str], kinds: Mapping[str, type]) -> dict[str, Any]
     }
 
 
-def _game_options(game: GameType, settings: Mapping[str, str]) -> dict[str, Any]:
+def _game_options(game: GameType, settings: Mapping[str, str]) -> dict[str, object]:
     known = {
         option.name: option
         for option in (*(GENERIC_OPTIONS if game.can(GAME_TREE) else ()), *game.entry.options)

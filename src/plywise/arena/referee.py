@@ -6,13 +6,12 @@ import random
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from plywise import text
 from plywise.base.abilities import Player
 from plywise.base.session import Session
 from plywise.errors import InputError, MoveError, PlywiseError, RulesError
-from plywise.game import Clock, Request
+from plywise.game import Analysis, Clock, Request
 
 TIME_FORFEIT = "time forfeit"
 WIN_PLIES = 8
@@ -85,7 +84,7 @@ class Referee:
         return None
 
     def _move(self, side: int) -> Fault | None:
-        reports: list[Any] = []
+        reports: list[Analysis] = []
         request = self._request(side, reports)
         started = time.perf_counter()
         try:
@@ -108,7 +107,7 @@ class Referee:
             self._values.clear()
         return None
 
-    def _request(self, side: int, reports: list[Any]) -> Request:
+    def _request(self, side: int, reports: list[Analysis]) -> Request:
         request, conditions = self._requests[side], self._conditions
         limit, clock, other = request.limit, self._clocks[side], self._clocks[1 - side]
         if clock:

@@ -53,7 +53,7 @@ class MatchResult(_Outcome):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrialResult(_Outcome):
+class SoloResult(_Outcome):
     """How a solver did at a game for one player."""
 
     win_rate: float
@@ -109,7 +109,7 @@ class Tally:
             verdict = "H1" if llr > 0 else "H0"
         return {"elo0": elo0, "elo1": elo1, "llr": llr, "bound": bound, "verdict": verdict}
 
-    def result(self) -> MatchResult | TrialResult:
+    def result(self) -> MatchResult | SoloResult:
         plan, share = self._plan, self._shares.mean
         common: Json = {
             "game": plan.game.name,
@@ -122,7 +122,7 @@ class Tally:
         }
         if self._setting is not None:
             interval = statistics.wilson(share, self.count)
-            return TrialResult(**common, win_rate=share, interval=interval, setting=self._setting)
+            return SoloResult(**common, win_rate=share, interval=interval, setting=self._setting)
         elo, interval = statistics.elo(self._shares)
         return MatchResult(
             **common,

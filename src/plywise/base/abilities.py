@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Protocol
 
+from plywise.base.session import Session
 from plywise.game import Json, Progress, Request
-
-if TYPE_CHECKING:
-    from plywise.base.session import Session
 
 
 class Trainer(Protocol):
     def train(
         self,
-        options: Mapping[str, Any],
+        options: Mapping[str, object],
         seed: int,
         executor: Executor,
         workers: int,
@@ -28,10 +26,10 @@ class Trainer(Protocol):
 class Autoplay(Protocol):
     """Measures a solver on a game for one player."""
 
-    def setting(self, options: Mapping[str, Any]) -> Json:
+    def setting(self, options: Mapping[str, object]) -> Json:
         """What the win rate is a rate of: the board, the rules in force."""
 
-    def play(self, request: Request, seeds: range, options: Mapping[str, Any]) -> list[bool]:
+    def play(self, request: Request, seeds: range, options: Mapping[str, object]) -> list[bool]:
         """Plays a game for each seed, and tells which were won."""
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import plywise
-from plywise.arena import MatchResult, TrialResult
+from plywise.arena import MatchResult, SoloResult
 from plywise.arena.matches import USUAL_MAX_PLIES
 from plywise.cli.common import (
     INTERRUPTED,
@@ -26,6 +26,7 @@ from plywise.cli.common import (
     show,
     with_game_options,
 )
+from plywise.game import Json
 
 USUAL_GAMES = 100
 SPRT_GAMES = 20_000
@@ -75,7 +76,7 @@ def match(
     ] = False,
     as_json: AsJson = False,
     *,
-    options: dict[str, Any],
+    options: Json,
 ) -> None:
     """Play A against B. The same command resumes an interrupted match."""
     total = (SPRT_GAMES if sprt else USUAL_GAMES) if games is None else games
@@ -115,9 +116,9 @@ def match(
         raise typer.Exit(INTERRUPTED)
 
 
-def _headline(result: MatchResult | TrialResult) -> str:
+def _headline(result: MatchResult | SoloResult) -> str:
     low, high = result.interval
-    if isinstance(result, TrialResult):
+    if isinstance(result, SoloResult):
         rate = f"{result.win_rate:.2%} (95%: {low:.2%} to {high:.2%})"
         return f"Won {result.wins:,} of {result.games:,}: {rate}"
     record = f"+{result.wins} ={result.draws} -{result.losses}"
@@ -126,10 +127,10 @@ def _headline(result: MatchResult | TrialResult) -> str:
     return f"{record}, {result.score:.1%}, Elo {result.elo:+.0f} (95%: {low:+.0f} to {high:+.0f})"
 
 
-def _show(result: MatchResult | TrialResult) -> None:
+def _show(result: MatchResult | SoloResult) -> None:
     show(f"{safe(result.game)}: {safe(' against '.join(result.players))}")
     show(f"[bold]{_headline(result)}[/]")
-    details = result.setting if isinstance(result, TrialResult) else result.endings
+    details = result.setting if isinstance(result, SoloResult) else result.endings
     show(", ".join(f"{safe(key.replace('_', ' '))}: {figure(n)}" for key, n in details.items()))
     if isinstance(result, MatchResult):
         for forfeit in result.forfeits[:SHOWN_FORFEITS]:

@@ -1,7 +1,7 @@
 """The one Executor on which matches, self-play and reviews run: here, in processes or on Dask.
 
-A job is a function of an importable module, with arguments that pickle. It may be run twice, since
-the job of a worker that dies is given to another.
+A job is a function with arguments that cloudpickle takes. It may be run twice, since the job of a
+worker that dies is given to another.
 """
 
 from __future__ import annotations
@@ -9,20 +9,13 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    CancelledError,
-    Executor,
-    Future,
-    wait,
-)
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from plywise.errors import InputError, LimitError, WorkerError
-from plywise.jobs.kept import borrowed, release
-from plywise.jobs.processes import Processes
+from plywise.jobs.worker_cache import borrowed, release
 
 __all__ = ["Pool", "borrowed", "cores", "pool", "release"]
 
@@ -75,9 +68,12 @@ def cores() -> int:
 
 
 @contextmanager
-def pool(workers: int | None = None, scheduler: str | None = None) -> Iterator[Pool]:
+def pool(
+    workers: int | None = None, scheduler: str | None = None, *, background: bool = False
+) -> Iterator[Pool]:
     """A Dask cluster, or `workers` processes (one a core by default). One worker is this process.
 
+    `background` workers have the lowest priority, so even one of them is a process of its own.
     Leaving the block, for whatever reason, abandons the jobs that have not finished.
     """
     if workers is not None and workers < 1:
@@ -90,7 +86,11 @@ def pool(workers: int | None = None, scheduler: str | None = None) -> Iterator[P
                 yield cluster
             return
         workers = workers or cores()
-        executor = _InProcess() if workers == 1 else Processes(workers)
+        executor: Executor = _InProcess()
+        if workers > 1 or background:
+            from plywise.jobs.processes import LocalProcesses
+
+            executor = LocalProcesses(workers, background)
         try:
             yield Pool(executor, workers)
         finally:
@@ -102,7 +102,7 @@ def pool(workers: int | None = None, scheduler: str | None = None) -> Iterator[P
 class _InProcess(Executor):
     """Runs each job as it is submitted."""
 
-    def submit(self, fn: Callable[..., R], /, *args: Any, **kwargs: Any) -> Future[R]:
+    def submit(self, fn: Callable[..., R], /, *args: object, **kwargs: object) -> Future[R]:
         future: Future[R] = Future()
         try:
             future.set_result(fn(*args, **kwargs))

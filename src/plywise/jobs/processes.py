@@ -1,26 +1,24 @@
-"""An Executor on local processes that survives the death of any of them."""
+"""An Executor on loky's processes that survives the death of any of them."""
 
 from __future__ import annotations
 
 import os
 import pickle
-import queue
 import signal
-import subprocess
 import sys
 import threading
-import traceback
+import time
 from collections.abc import Callable
-from concurrent.futures import (
-    Executor,
-    Future,
-    ThreadPoolExecutor,
-)
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import IO, Any, TypeVar
+from typing import TypeVar, cast
+
+import cloudpickle
+import loky
+import psutil
 
 from plywise.errors import WorkerError
-from plywise.jobs.kept import release
+from plywise.jobs.worker_cache import release
 
 R = TypeVar("R")
 
@@ -28,145 +26,83 @@ ATTEMPTS = 3
 """A job that has been running on this many dying workers is taken to be what kills them."""
 EXIT_SECONDS = 5
 
-_BOOT = "import sys; sys.path[:] = sys.argv[1:]; import plywise.jobs.processes as p; p._serve()"
-_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_ENVIRONMENT = {
+    **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # An engine's growing tables are no leak.
+    "PYTHONFAULTHANDLER": "",
+}
 
 
-class _Worker:
-    """A fresh interpreter that runs one job at a time.
+class LocalProcesses(Executor):
+    """A loky pool fails all its jobs when one worker dies, so each worker is a pool of its own."""
 
-    Unlike a `multiprocessing` child it never imports the caller's script, which therefore needs no
-    main guard. It has a process group of its own, so Ctrl-C reaches the parent alone.
-    """
-
-    def __init__(self) -> None:
-        self.busy = False
-        self._process: Any = subprocess.Popen(
-            [sys.executable, "-c", _BOOT, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=_ONE_THREAD | dict(os.environ),
-            process_group=0,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-
-    def run(self, job: bytes) -> bytes | None:
-        """The pickled outcome, or None if the worker has died."""
-        self.busy = True
-        try:
-            _send(self._process.stdin, job)
-            return _receive(self._process.stdout)
-        except (OSError, ValueError):
-            return None
-        finally:
-            self.busy = False
-
-    def end(self) -> None:
-        """Lets an idle worker leave by itself, then kills what is left, its children included."""
-        if not self.busy:
-            with suppress(OSError, subprocess.TimeoutExpired):
-                self._process.stdin.close()
-                self._process.wait(EXIT_SECONDS)
-        with suppress(OSError):
-            if hasattr(os, "killpg"):
-                os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.kill()
-        self._process.wait()
-        for pipe in (self._process.stdin, self._process.stdout):
-            with suppress(OSError):
-                pipe.close()
-
-
-class Processes(Executor):
-    """A thread tends each worker, so the death of one costs a retry of one job and no more."""
-
-    def __init__(self, workers: int) -> None:
+    def __init__(self, workers: int, background: bool) -> None:
         self._threads = ThreadPoolExecutor(workers, "plywise-jobs")
-        self._workers: dict[int, _Worker] = {}
+        self._workers: dict[int, loky.ProcessPoolExecutor] = {}
+        self._busy: set[int] = set()
         self._lock = threading.Lock()
         self._closed = False
+        self._settings = {"initializer": _begin, "initargs": (os.getpid(), background)}
 
-    def submit(self, fn: Callable[..., R], /, *args: Any, **kwargs: Any) -> Future[R]:
-        return self._threads.submit(self._run, pickle.dumps((fn, args, kwargs)))
+    def submit(self, fn: Callable[..., R], /, *args: object, **kwargs: object) -> Future[R]:
+        job = cloudpickle.dumps((fn, args, kwargs))  # Now, before the caller can change them.
+        return cast("Future[R]", self._threads.submit(self._run, job))
 
-    def _run(self, job: bytes) -> Any:
+    def _run(self, job: bytes) -> object:
         thread = threading.get_ident()
         for _ in range(ATTEMPTS):
-            with self._lock:
-                if self._closed:
-                    raise WorkerError("the workers have been stopped")
-                if thread not in self._workers:
-                    self._workers[thread] = _Worker()
-                worker = self._workers[thread]
-            if reply := worker.run(job):
-                value, error = pickle.loads(reply)
-                if error:
-                    raise error
-                return value
-            with self._lock:
-                dead = self._workers.pop(thread, None)
-            if dead:
-                dead.end()
-        raise WorkerError(
-            f"a worker died {ATTEMPTS} times on one job, perhaps for lack of memory; "
-            "try fewer workers"
-        )
+            try:
+                with self._lock:
+                    if self._closed:
+                        raise WorkerError("the workers have been stopped")
+                    if thread not in self._workers:
+                        self._workers[thread] = loky.ProcessPoolExecutor(
+                            1, env=_ENVIRONMENT | dict(os.environ), **self._settings
+                        )
+                    self._busy.add(thread)
+                    future = self._workers[thread].submit(_call, job)
+                return future.result()
+            except loky.BrokenProcessPool:
+                self._workers.pop(thread, None)
+            finally:
+                self._busy.discard(thread)
+        raise WorkerError(f"a worker died {ATTEMPTS} times on one job")
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._threads.shutdown(wait and not cancel_futures, cancel_futures=cancel_futures)
         with self._lock:
             self._closed = True
-            workers = list(self._workers.values())
-            self._workers.clear()
-        for worker in workers:
-            worker.end()
+        _stop(dict(self._workers), set(self._busy))
         self._threads.shutdown()
 
 
-def _send(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(len(message).to_bytes(8))
-    pipe.write(message)
-    pipe.flush()
+def _stop(workers: dict[int, loky.ProcessPoolExecutor], busy: set[int]) -> None:
+    """Lets idle workers close their engines, then kills them all, their children included."""
+    with suppress(loky.BrokenProcessPool):
+        wait([workers[idle].submit(release) for idle in workers.keys() - busy], EXIT_SECONDS)
+    for worker in workers.values():
+        worker.shutdown(kill_workers=True)
 
 
-def _receive(pipe: IO[bytes]) -> bytes | None:
-    size = int.from_bytes(pipe.read(8))
-    message = pipe.read(size)
-    return message if size and len(message) == size else None
+def _call(job: bytes) -> object:
+    function, args, kwargs = pickle.loads(job)
+    return function(*args, **kwargs)
 
 
-def _serve() -> None:
-    """A worker's life. It ends when the parent closes the pipe or dies, even in mid-job."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # Whatever a job reads or prints must stay out of the pipes.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+def _begin(parent: int, background: bool) -> None:
+    """Ctrl-C is for the parent alone, and so is standard output."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)
-    waiting: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-
-    def listen() -> None:
-        while job := _receive(requests):
-            waiting.put(job)
-        try:
-            release()
-            sys.stdout.flush()
-        finally:
-            os._exit(0)
-
-    threading.Thread(target=listen, daemon=True).start()
-    with suppress(BrokenPipeError):
-        while True:
-            _send(replies, _outcome(waiting.get()))
+    sys.stdout = sys.stderr
+    if background:
+        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    threading.Thread(target=exit_with, args=(parent,), daemon=True).start()
 
 
-def _outcome(job: bytes) -> bytes:
-    try:
-        function, args, kwargs = pickle.loads(job)
-        return pickle.dumps((function(*args, **kwargs), None))
-    except Exception as error:
-        error.add_note(f"In a worker:\n{traceback.format_exc()}")
-        try:
-            reply = pickle.dumps((None, error))
-            pickle.loads(reply)
-        except Exception:
-            reply = pickle.dumps((None, WorkerError(f"{type(error).__name__}: {error}")))
-        return reply
+def exit_with(parent: int) -> None:
+    """Ends this process once another has ended, even in mid-job."""
+    with suppress(psutil.Error):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    os._exit(1)

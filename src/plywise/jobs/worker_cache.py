@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar, cast
 
 
 class Closable(Protocol):
@@ -14,7 +14,7 @@ class Closable(Protocol):
 
 C = TypeVar("C", bound=Closable)
 
-_idle: list[tuple[Hashable, Any]] = []
+_idle: list[tuple[Hashable, Closable]] = []
 _idle_lock = threading.Lock()
 
 
@@ -26,8 +26,8 @@ def borrowed(key: Hashable, make: Callable[[], C]) -> Iterator[C]:
     """
     with _idle_lock:
         place = next((place for place, (held, _) in enumerate(_idle) if held == key), None)
-        kept = None if place is None else _idle.pop(place)[1]
-    thing: C = make() if kept is None else kept
+        cached = None if place is None else _idle.pop(place)[1]
+    thing = make() if cached is None else cast(C, cached)
     try:
         yield thing
     except BaseException:
