@@ -4,14 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from enum import IntEnum
+from typing import Any, Literal, Protocol
 
 from plywise.game import Extensible, Json, Limit, MoveName, Progress
 
-if TYPE_CHECKING:
-    pass
+AnyRecord = Any
+"""One game as its reviewer has read it, in any form that pickles."""
 
 Verdict = Literal["inaccuracy", "mistake", "blunder"]
+PLURALS: dict[Verdict, str] = {
+    "inaccuracy": "inaccuracies",
+    "mistake": "mistakes",
+    "blunder": "blunders",
+}
+
+
+class Evidence(IntEnum):
+    """How sure a reviewer is that a text is in its format. The surest reviewer gets the text."""
+
+    NONE = 0
+    WEAK = 1
+    """Moves or tags that another game's file could hold too."""
+    DISTINCT = 2
+    """Notation that is this game's alone."""
+    CERTAIN = 3
+    """The format's own header, and its moves."""
 
 
 @dataclass(frozen=True)
@@ -64,23 +82,36 @@ class ReviewedGame(Extensible):
         return answer | {"moves": [move.to_json() for move in self.moves]} | self.extra
 
 
+def tally(moves: Sequence[ReviewedMove]) -> Json:
+    """How many moves there are, and how many of them earned each verdict."""
+    verdicts = [move.verdict for move in moves]
+    return {"moves": len(moves)} | {plural: verdicts.count(one) for one, plural in PLURALS.items()}
+
+
+class Converter(Protocol):
+    """The `converter` ability, of a game whose records also come as binary files."""
+
+    def convert(self, name: str, data: bytes) -> str | None:
+        """The file as a record in text, or None if it is not this game's. Raises InputError."""
+
+
 class Reviewer(Protocol):
-    """Reads and judges recorded games. A record is one game, in any form that pickles."""
+    """Reads and judges recorded games."""
 
     suffix: str
     """Of the files that `annotate` writes."""
 
-    def recognises(self, text: str) -> bool:
-        """Whether the text is in one of this game's formats. A file's name is never asked."""
+    def recognises(self, text: str) -> Evidence:
+        """Looks only for this game's formats. A record with a `Game:` tag never needs it."""
 
-    def read(self, text: str) -> Iterator[Any | Problem]:
+    def read(self, text: str, options: Mapping[str, object]) -> Iterator[AnyRecord | Problem]:
         """Yields records and problems, lazily, in the file's order."""
 
     def judge(
         self,
-        record: Any,
+        record: AnyRecord,
         limit: Limit,
-        options: Mapping[str, Any],
+        options: Mapping[str, object],
         progress: Progress | None = None,
     ) -> ReviewedGame:
         """Judges every move. An unset limit means the game's usual effort for a review.
@@ -91,5 +122,5 @@ class Reviewer(Protocol):
     def totals(self, games: Sequence[ReviewedGame]) -> Json:
         """Keys for the file as a whole, such as the `score` of a match."""
 
-    def annotate(self, record: Any, review: ReviewedGame) -> str:
+    def annotate(self, record: AnyRecord, review: ReviewedGame) -> str:
         """The record with its judgements written in."""

@@ -5,16 +5,23 @@ from __future__ import annotations
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+from plywise.base import record
+from plywise.base.entry import GAME_TREE
+from plywise.base.notation import NotatedGame
 from plywise.errors import IllegalMoveError
-from plywise.game import CHANCE, Json, Result
+from plywise.game import CHANCE, Game, Json, Result
 from plywise.search import hooks
 
-if TYPE_CHECKING:
-    from plywise.base.notation import NotatedGame
-
 RESIGN = "resign"
+
+
+def roll(position: Game, dice: random.Random) -> int:
+    """Draws a chance event. Saved games replay from their seed, so this is part of their format."""
+    moves, weights = zip(*hooks.chances(position), strict=True)
+    move: int = dice.choices(moves, weights)[0]
+    return move
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,8 @@ class Session:
         self.steps: list[Step] = []
         self.history: list[Any] = []
         """The positions before the present one."""
+        self._codes: list[int] = []
+        """The move or chance event that followed each of them."""
         self.events: list[str] = []
         """What has happened since the last action began that nobody chose: dice, a forced pass."""
         self.position: Any = None
@@ -66,12 +75,12 @@ class Session:
 
     def _advance(self, move: int) -> None:
         self.history.append(self.position)
+        self._codes.append(move)
         self.position = self.position.play(move)
 
     def _roll(self) -> None:
         while self.position.player == CHANCE and self.position.outcome() is None:
-            moves, weights = zip(*hooks.chances(self.position), strict=True)
-            move = self._dice.choices(moves, weights)[0]
+            move = roll(self.position, self._dice)
             self.events.append(f"Chance: {self.notation.label(self.position, move)}")
             self._advance(move)
 
@@ -118,8 +127,12 @@ class Session:
         self._roll()
 
     def concede(self, loser: int | None, reason: str) -> None:
-        """Ends the game from outside its rules: a forfeit, a flag, or (with None) a draw."""
-        self._conceded = Result(0.0 if loser is None else 2.0 * loser - 1.0, reason)
+        """Ends the game from outside its rules: a forfeit, a flag, or (with None) a draw.
+
+        The loser pays the most that the game can cost, so that giving up never saves points.
+        """
+        stake = hooks.max_score(self.position) if self.game.can(GAME_TREE) else 1
+        self._conceded = Result(0.0 if loser is None else (2.0 * loser - 1.0) * stake, reason)
 
     def replayed(self, count: int) -> Self:
         """This game as it stood after its first `count` actions."""
@@ -138,11 +151,15 @@ class Session:
 
     def record(self, players: Sequence[str], tags: Mapping[str, str] | None = None) -> str:
         """The game so far in the game's own file format."""
-        result = self.result()
-        header = {"Game": self.game.name, "Players": " - ".join(players), **(tags or {})}
-        header |= {"Start": self.start or "usual", "Format": "1"}
-        if result:
+        header = record.player_tags(players) | dict(tags or {})
+        start = self.history[0] if self.history else self.position
+        header["Start"] = self.notation.format(start) if self.start else record.USUAL_START
+        if result := self.result():
             header["Seed"] = str(self.seed)  # Any sooner, it would give away the dice to come.
             header["Result"] = f"{result.score:g} ({result.reason})"
-        lines = [f"{tag}: {' '.join(value.split())}" for tag, value in header.items()]
-        return "\n".join([*lines, "", *(step.action for step in self.steps), ""])
+        lines = [
+            record.action_line(str(self.notation.name(position, move)), position.player)
+            for position, move in zip(self.history, self._codes, strict=True)
+        ]
+        lines += [step.action for step in self.steps[-1:] if step.label == "resigns"]
+        return record.write(self.game.name, header, lines)

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -35,8 +35,14 @@ from plywise.errors import InputError
 from plywise.game import Limit
 from plywise.study.review import ReviewRun, Upload
 from plywise.study.review.files import describe
+from plywise.study.review.sources import named_game
 
 _COLOURS = {"inaccuracy": "cyan", "mistake": "yellow", "blunder": "red"}
+
+RecordsGame = Annotated[
+    str | None,
+    typer.Option("--game", help="Your own game, as FILE.py:CLASS, if the records are of that."),
+]
 
 
 @with_game_options("review")
@@ -45,6 +51,7 @@ def review(
         list[Path],
         typer.Argument(metavar="FILE...", help="PGN, .mat, .sgf or other records; - for stdin."),
     ],
+    game: RecordsGame = None,
     depth: Depth = None,
     time: Annotated[float | None, typer.Option(help="Seconds for each position.")] = None,
     nodes: Nodes = None,
@@ -56,13 +63,13 @@ def review(
     scheduler: Scheduler = None,
     as_json: AsJson = False,
     *,
-    options: dict[str, Any],
+    options: dict[str, object],
 ) -> None:
     """Judge every move of recorded games."""
     sources = [_standard_input() if str(file) == "-" else file for file in files]
     with ExitStack() as stack:
         progress = stack.enter_context(progress_bar())
-        run = ReviewRun(sources, Limit(depth, time, nodes), options, progress)
+        run = ReviewRun(sources, Limit(depth, time, nodes), options, progress, named_game(game))
         if output and any(_same_file(output, file) for file in files):
             raise InputError(f"{output} is being reviewed; choose another file for --output")
         if output and len(run.kinds) > 1:
@@ -78,8 +85,8 @@ def review(
         if as_json:
             _emit(run, games())
         else:
-            for number, game in enumerate(games(), 1):
-                show_game(number, game, every)
+            for number, one in enumerate(games(), 1):
+                show_game(number, one, every)
         if run.interrupted:
             note("Interrupted. The games above are all that were judged.")
             if output and annotated and (output.exists() or not annotated.tell()):
@@ -141,7 +148,7 @@ def _show_move(move: ReviewedMove, width: int) -> None:
     for words in filter(None, notes):
         show(f"    {safe(words)}")
     if "position_label" in move.extra:
-        show(f"    [dim]{safe(move.position_label)}[/]")
+        show(f"    [dim]{safe(move.extra['position_label'])}[/]")
 
 
 def _heading(key: str) -> str:

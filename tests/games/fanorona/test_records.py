@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 import plywise
 from plywise import games
 from plywise.base.review import Problem
-from plywise.games.fanorona import records
 from plywise.study.review import Upload
 
 NOTATION = games.find("fanorona").notation
+REVIEWER = games.find("fanorona").reviewer()
 SAMPLE = "BB.B...../BBB.B..../BWBW...W./WWW.....W/WWWWW..W. b"
 LONG_CHAINS = ".BBB..B../.B..B..B./B.BBWB..B/..BB..BB./BB..B.BBB w"
 
@@ -65,8 +65,8 @@ def test_a_bad_turn_is_placed_and_the_game_is_kept_up_to_it():
 
 
 def test_a_newer_format_is_not_guessed_at():
-    with pytest.raises(plywise.InputError, match="format is '2'"):
-        reviewed(RECORD.replace("Format: 1", "Format: 2"))
+    with pytest.raises(plywise.InputError, match="format is '3'"):
+        reviewed(RECORD.replace("Format: 1", "Format: 3"))
 
 
 @pytest.mark.bounds
@@ -88,13 +88,11 @@ def test_a_damaged_record_gives_legal_games_or_problems(changes):
     text = RECORD
     for place, symbol in changes:
         text = text[:place] + symbol + text[place + 1 :]
-    items = list(records.read(text))
+    items = list(REVIEWER.read(text, {}))
     assert items
     for item in items:
         if not isinstance(item, Problem):
-            assert all(
-                move in at.moves() for at, move in zip(item.positions, item.moves, strict=False)
-            )
+            assert len(REVIEWER.positions(item)) == len(item.moves) + 1
 
 
 @pytest.mark.bounds

@@ -5,7 +5,7 @@ from helpers import plywise_cli
 
 import plywise
 from plywise.game import Limit
-from plywise.study.review import judge_session
+from plywise.study.review import review_session
 
 FOOLS_MATE = '[White "A [bold]"]\n[Black "B"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n'
 ILLEGAL = '[White "C"]\n[Black "D"]\n\n1. e4 e5 2. Ke3 Nf6 *\n\n'
@@ -53,9 +53,9 @@ def test_files_with_no_game_are_refused_and_nothing_is_written(tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["empty"]
 
 
-def test_a_game_with_no_record_format_is_judged_by_its_engine():
+def test_a_game_with_no_reviewer_of_its_own_is_judged_by_its_engine():
     session = plywise.new_game("tictactoe")
     for move in ("b2", "b1", "a1"):
         session.apply(move)
-    moves = judge_session(session.game, session, ["X", "O"], Limit(depth=9)).moves
+    moves = review_session(session.game, session, ["X", "O"], Limit(depth=9))[0].moves
     assert [(move.loss, move.verdict) for move in moves] == [(0, None), (50, "blunder"), (0, None)]

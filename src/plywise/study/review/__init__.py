@@ -1,7 +1,8 @@
 """Judges recorded games."""
 
-from plywise.study.review.files import Review, ReviewRun, Upload, review_games, reviewer_for
+from plywise.study.review.files import Review, ReviewRun, review_games
 from plywise.study.review.sessions import judge_action, judge_session, review_session
+from plywise.study.review.sources import Upload
 
 __all__ = [
     "Review",
@@ -11,5 +12,4 @@ __all__ = [
     "judge_session",
     "review_games",
     "review_session",
-    "reviewer_for",
 ]
