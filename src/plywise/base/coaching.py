@@ -1,0 +1,181 @@
+"""What a game tells the coach: the facts of a record, what to measure, and what an error was."""
+
+from __future__ import annotations
+
+import datetime
+import hashlib
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from plywise.base import record as records
+from plywise.base.game_type import GameType
+from plywise.base.review import AnyRecord, ReviewedGame, ReviewedMove, Verdict
+from plywise.base.reviewer import RecordedGame, RecordReviewer, reviewer_of
+from plywise.game import CHANCE
+
+EXPLORER_PLIES = 50
+"""The explorer knows this many moves of each game, counting both sides'."""
+
+_DATE = re.compile(
+    r"(\d{4})[-./](\d{1,2}|\?\?)[-./](\d{1,2}|\?\?)(?:[ T](\d{1,2})[:.](\d\d)(?:[:.](\d\d))?)?"
+)
+
+
+class Opening(NamedTuple):
+    eco: str
+    name: str
+
+
+@dataclass(frozen=True)
+class GameFacts:
+    """What is known of a recorded game before any search."""
+
+    game: str
+    """The name that `plywise.games.find` takes for its positions."""
+    players: Sequence[str]
+    text: str
+    """This game alone, with its comments, as a file that its reviewer reads with no option."""
+    identity: Sequence[str]
+    """Equal for two records of one game, however each was saved or annotated, and for no others."""
+    date: str | None = None
+    """From `iso_date`."""
+    score: float | None = None
+    """Above 0 if `players[0]` won, 0 for a draw, and None if the game is unfinished."""
+    event: str = ""
+    opening: Opening | None = None
+    moves: Sequence[tuple[int, str]] = ()
+    """For the explorer: the first moves, each as the `position_key` before it and its name."""
+
+
+class Measure(NamedTuple):
+    """A figure of a player's summary that is worth following from game to game."""
+
+    key: str
+    label: str
+    better: int = 1
+    """1 if more is better, -1 if less is, and 0 for what is no skill, such as luck."""
+    weights: tuple[str, ...] = ()
+    """The summary's keys whose sum weighs a game in the mean. Without any, games weigh alike."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One choice that a player had to make. Forced moves are none."""
+
+    index: int
+    """Of the reviewed move at which it can be seen."""
+    player: int
+    loss: float
+    verdict: Verdict | None
+    phase: str
+    error: str | None = None
+    """The kind of error, such as "hung piece", if it is one of a known kind."""
+    clock: float | None = None
+    """The seconds that the player had left."""
+    kind: str | None = None
+    """In a game with several kinds of decision: "checker play" or "cube"."""
+    action: str | None = field(default=None, kw_only=True)
+    """What was done, as the judge takes it, if the position is worth practising."""
+
+
+class Coach:
+    """Serves any game that has `Tag: value` records. A game's `coach` ability overrides it."""
+
+    measures: tuple[Measure, ...] = (Measure("mean_loss", "Mean loss", -1, ("moves",)),)
+    """The first is the one by which the player's progress is told."""
+    phases: tuple[str, ...] = ("opening", "middlegame", "endgame")
+    advice: Mapping[str, str] = {}
+    """For a phase, a kind of decision or a kind of error: a sentence on how to do better."""
+
+    def __init__(self, game: GameType) -> None:
+        self.game = game
+        self.reviewer = reviewer_of(game)
+
+    def facts(self, record: AnyRecord) -> GameFacts:
+        """Must be quick: an import of 10,000 games has about 4 ms to read and describe each."""
+        reviewer = self.reviewer
+        assert isinstance(reviewer, RecordReviewer)
+        assert isinstance(record, RecordedGame)
+        tags, positions = record.tags, reviewer.positions(record)
+        players = records.players_of(tags, self.game.notation.sides[: self.game.entry.players])
+        date = iso_date(f"{tags.get('Date', '')} {tags.get('Time', '')}")
+        start = self.game.notation.format(positions[0])
+        first = zip(positions[:EXPLORER_PLIES], record.moves, strict=False)
+        occasion = [date or "", tags.get("Round", ""), tags.get("Seed", "")]
+        return GameFacts(
+            reviewer.name_of(positions[0]),
+            players,
+            reviewer.write(record),
+            [*players, *occasion, start, *record.moves],
+            date,
+            record.score,
+            tags.get("Event", ""),
+            moves=[(self.position_key(at), name) for at, name in first if at.player != CHANCE],
+        )
+
+    def position_key(self, position: object) -> int:
+        """A signed 64-bit number that transpositions share. It is stored, so it never changes."""
+        return text_key(self.game.notation.format(position))
+
+    def figures(self, review: ReviewedGame, side: int) -> dict[str, tuple[float, float]]:
+        """Each measure's value and weight in this game. One that the game lacks is left out."""
+        summary = review.summary[side]
+        return {
+            one.key: (summary[one.key], sum(summary[key] for key in one.weights))
+            if one.weights
+            else (summary[one.key], 1)
+            for one in self.measures
+            if summary.get(one.key) is not None
+        }
+
+    def decisions(self, review: ReviewedGame) -> Iterator[Decision]:
+        for index, move in enumerate(review.moves):
+            yield Decision(
+                index,
+                move.player,
+                move.loss,
+                move.verdict,
+                self.phase(review, index),
+                self.error(move) if move.verdict else None,
+                move.extra.get("clock"),
+                action=str(move.move) if move.verdict in ("mistake", "blunder") else None,
+            )
+
+    def phase(self, review: ReviewedGame, index: int) -> str:
+        """The move's own `phase`, or else its third of the game."""
+        share = self.phases[len(self.phases) * index // len(review.moves)]
+        return str(review.moves[index].extra.get("phase") or share)
+
+    def error(self, move: ReviewedMove) -> str | None:
+        known = {"loses by force": "allowed a forced win", "misses a forced win": "missed win"}
+        return known.get(move.comment)
+
+
+def coach_of(game: GameType) -> Coach:
+    """The game's own coach, or the generic one."""
+    coach: Coach = (game.ability("coach") if game.can("coach") else Coach)(game)
+    return coach
+
+
+def text_key(text: str) -> int:
+    """A signed 64-bit hash that is the same on every machine."""
+    digest = hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest, "big", signed=True)
+
+
+def iso_date(written: str) -> str | None:
+    """A date with the year first, and perhaps a time, as "2024-03-09" or "2024-03-09 18:05:00".
+
+    An unknown month or day, as in PGN's "2024.??.??", counts as the first.
+    """
+    if not (found := _DATE.match(written.strip())):
+        return None
+    year, month, day = (1 if "?" in part else int(part) for part in found.groups()[:3])
+    hour, minute, second = (int(part or 0) for part in found.groups()[3:])
+    try:
+        moment = datetime.datetime(year, month, day, hour, minute, second)
+    except ValueError:
+        return None
+    return moment.isoformat(" ") if found[4] else moment.date().isoformat()
