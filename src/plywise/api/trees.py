@@ -11,19 +11,19 @@ from plywise.api.positions import require_tree
 from plywise.base.entry import GENERIC_OPTIONS, checked_options
 from plywise.base.game_type import GameType
 from plywise.errors import InputError
-from plywise.game import CHANCE, Json, Limit, Request
+from plywise.game import CHANCE, Game, Json, Limit, Request
 from plywise.games.custom import fallback
 from plywise.search import hooks
 from plywise.search.algorithms import ALGORITHMS
 from plywise.search.expectiminimax import full_tree_nodes
 from plywise.search.findings import Findings
-from plywise.search.tree import typed
-from plywise.search.tree.nodes import Positions, Steps, chosen_events
+from plywise.search.tree import literal
+from plywise.search.tree.literal import LiteralNode, exercise
+from plywise.search.tree.nodes import GameNodes, TurnNodes, chosen_events
 from plywise.search.tree.recording import Recording
-from plywise.search.tree.shown import TITLES, SearchTree
-from plywise.search.tree.typed import exercise
+from plywise.search.tree.search_tree import TITLES, SearchTree
 
-__all__ = ["TRACED", "SearchTree", "compare_orders", "exercise", "record", "record_typed", "tree"]
+__all__ = ["TITLES", "TRACED", "SearchTree", "compare_orders", "exercise", "record", "tree"]
 
 TRACED = tuple(TITLES)
 STEPWISE = ("bestfirst", "branch-and-bound")
@@ -35,8 +35,8 @@ BASELINE_SECONDS = 5.0
 
 
 def tree(
-    game: Any,
-    position: Any = None,
+    game: object,
+    position: object = None,
     *,
     algorithm: str = "alphabeta",
     depth: int | None = None,
@@ -46,7 +46,7 @@ def tree(
     first: str = "max",
     bounds: tuple[float, float] | None = None,
     compiled: bool = True,
-    **options: Any,
+    **options: object,
 ) -> SearchTree:
     """What a search does on a position, or on a tree such as `[[3, 12, 8], [2, 4, 6]]`.
 
@@ -54,14 +54,14 @@ def tree(
     ("max" or "min") and `bounds` (for Star1 and Star2) apply to typed trees.
     """
     request = Request(Limit(depth, nodes=nodes), algorithm, seed=seed, compiled=compiled)
-    if typed.looks_typed(game):
+    if literal.is_literal(game):
         if position is not None or depth is not None:
             raise InputError(
                 "a typed tree is searched to its leaves: it takes no position or depth"
             )
         taken = [option for option in GENERIC_OPTIONS if "tree" in option.commands]
         request = replace(request, options=checked_options("a typed tree", taken, options))
-        return _record_typed(_read(game, order, first, bounds), request)
+        return _record_literal(_read(game, order, first, bounds), request)
     if (order, first, bounds) != ("given", "max", None):
         raise InputError(
             "order, first and bounds apply only to a typed tree, such as [[3,12],[2,4]]"
@@ -70,7 +70,7 @@ def tree(
     return record(found, position, replace(request, options=found.options("tree", options)))
 
 
-def record(game: GameType, position: Any, request: Request) -> SearchTree:
+def record(game: GameType, position: Game, request: Request) -> SearchTree:
     """`request.stop` ends the search with KeyboardInterrupt."""
     require_tree(game)
     request, notation = _checked(request, USUAL_DEPTH), game.notation
@@ -89,7 +89,7 @@ def record(game: GameType, position: Any, request: Request) -> SearchTree:
             None if position.player == CHANCE else notation.name(position, line.moves[0]),
             summary,
             recording,
-            (Steps if stepwise else Positions)(position, notation),
+            (TurnNodes if stepwise else GameNodes)(position, notation),
             chosen_events(recording, None if stepwise else line.moves),
             f"{game.entry.title}, {subject}",
         )
@@ -97,13 +97,15 @@ def record(game: GameType, position: Any, request: Request) -> SearchTree:
     return fallback.guarded(game, position, request.compiled, work)
 
 
-def record_typed(written: Any, algorithm: str = "alphabeta", order: str = "given") -> SearchTree:
-    return _record_typed(_read(written, order, "max", None), Request(algorithm=algorithm))
+def record_literal(
+    written: object, algorithm: str = "alphabeta", order: str = "given"
+) -> SearchTree:
+    return _record_literal(_read(written, order, "max", None), Request(algorithm=algorithm))
 
 
-def compare_orders(written: Any, *, algorithm: str = "alphabeta", **settings: Any) -> Json:
+def compare_orders(written: object, *, algorithm: str = "alphabeta", **settings: Any) -> Json:
     """The summary of a typed tree's search under the best, the given and the worst move order."""
-    if not typed.looks_typed(written):
+    if not literal.is_literal(written):
         raise InputError("move orders are compared on a typed tree, such as [[3,12],[2,4]]")
     return {
         order: tree(written, algorithm=algorithm, order=order, **settings).summary
@@ -111,30 +113,24 @@ def compare_orders(written: Any, *, algorithm: str = "alphabeta", **settings: An
     }
 
 
-def _read(written: Any, order: str, first: str, bounds: tuple[float, float] | None) -> typed.Branch:
+def _read(
+    written: object, order: str, first: str, bounds: tuple[float, float] | None
+) -> LiteralNode:
     if first.lower() not in ("max", "min"):
         raise InputError(f"first must be max or min, not {text.quoted(first)}")
-    return typed.reordered(typed.read(written, int(first.lower() == "min"), bounds), order.lower())
+    root = literal.read(written, int(first.lower() == "min"), bounds)
+    return literal.reordered(root, order.lower())
 
 
-class _Nameless:
-    def label(self, position: Any, move: int) -> str:
-        return ""
-
-    def diagram(self, position: Any) -> list[str]:
-        return []
-
-
-def _record_typed(root: typed.Branch, request: Request) -> SearchTree:
+def _record_literal(root: LiteralNode, request: Request) -> SearchTree:
     request = _checked(replace(request, compiled=False), root.height())
     if request.algorithm in STEPWISE:
         raise InputError(f"{request.algorithm} searches the steps of a turn, as in fanorona")
     found, recording, summary = _search(root, request)
-    line, scenery = found.lines[0].moves, Positions(root, _Nameless())
-    scenery.whole = True
+    line, source = found.lines[0].moves, GameNodes(root)
     best = None if root.player == CHANCE else line[0] + 1
     value, chosen = _value(root, found), chosen_events(recording, line)
-    return SearchTree(request.algorithm, value, best, summary, recording, scenery, chosen)
+    return SearchTree(request.algorithm, value, best, summary, recording, source, chosen)
 
 
 def _checked(request: Request, usual_depth: int) -> Request:
@@ -151,7 +147,7 @@ def _checked(request: Request, usual_depth: int) -> Request:
     return replace(request, algorithm=algorithm, limit=limit, top=None, seed=request.seed or 0)
 
 
-def _search(position: Any, request: Request) -> tuple[Findings, Recording, Json]:
+def _search(position: Game, request: Request) -> tuple[Findings, Recording, Json]:
     searcher = pkgutil.resolve_name(ALGORITHMS[request.algorithm])()
     searcher.trace.record()
     found: Findings = searcher.search(position, request)
@@ -171,6 +167,6 @@ def _search(position: Any, request: Request) -> tuple[Findings, Recording, Json]
     return found, recording, summary | {"saved": saved, "saving": full and (saved or 0) / full}
 
 
-def _value(position: Any, found: Findings) -> float:
+def _value(position: Game, found: Findings) -> float:
     value = found.lines[0].value if found.value is None else found.value
     return hooks.sign(position) * value + 0.0

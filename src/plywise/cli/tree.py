@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -27,15 +27,16 @@ from plywise.cli.common import (
     with_game_options,
 )
 from plywise.errors import InputError
-from plywise.search.tree import typed
-from plywise.search.tree.shown import checked_suffix
+from plywise.game import Json
+from plywise.search.tree import literal
+from plywise.search.tree.search_tree import checked_suffix
 
 EXERCISE = "exercise"
-_TYPED = "Typed trees and exercises"
+_PANEL = "Typed trees and exercises"
 
 
-def _option(*names: str, help: str) -> Any:
-    return typer.Option(*names, help=help, rich_help_panel=_TYPED)
+def _option(*names: str, help: str) -> object:
+    return typer.Option(*names, help=help, rich_help_panel=_PANEL)
 
 
 @with_game_options("tree")
@@ -68,7 +69,7 @@ def tree(
     interpreted: Interpreted = False,
     as_json: AsJson = False,
     *,
-    options: dict[str, Any],
+    options: Json,
 ) -> None:
     """Draw a search: its order of visits, values, bounds, cuts and chosen line."""
     if output:
@@ -104,9 +105,9 @@ def tree(
         _show(answer, orders, output)
 
 
-def _subject(game: str, words: list[str] | None) -> tuple[Any, Any]:
+def _subject(game: str, words: list[str] | None) -> tuple[object, object]:
     """A typed tree, EXERCISE, or a game with its position."""
-    if typed.looks_typed(game):
+    if literal.is_literal(game):
         return " ".join([game, *(words or [])]), None
     if game.lower() == EXERCISE:
         if words:
@@ -114,14 +115,14 @@ def _subject(game: str, words: list[str] | None) -> tuple[Any, Any]:
         return EXERCISE, None
     if ".py" not in game.lower() and "." in game and Path(game).is_file():
         written = text.read_text(Path(game), batch.MAX_POSITION_BYTES)
-        if not typed.looks_typed(written):
+        if not literal.is_literal(written):
             raise InputError(f"{game} holds no tree; write one such as [[3,12,8],[2,4,6]]")
         return written, None
     found = games.find(game)
     return found, batch.given_position(found, words)
 
 
-def _show(answer: dict[str, Any], orders: dict[str, Any] | None, output: Path | None) -> None:
+def _show(answer: Json, orders: Json | None, output: Path | None) -> None:
     folded, saving = answer.pop("folded", 0), answer.pop("saving", None)
     baseline, full = answer.pop("baseline", ""), answer.pop("minimax_nodes", None)
     saved = answer.pop("saved", None)

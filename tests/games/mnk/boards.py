@@ -4,7 +4,7 @@ import random
 from functools import cache
 
 from plywise import games
-from plywise.games.mnk import tally
+from plywise.games.mnk import line_counts
 from plywise.games.mnk.notation import marks_of
 
 
@@ -92,7 +92,7 @@ def random_position(size, stones, seed, spread=19):
         after = position.play(cell)
         if rows * columns - position.empty == stones:
             break
-        quiet = tally.lacking(after.their_lines, 1) == 0
+        quiet = line_counts.lacking(after.their_lines, 1) == 0
         if after.outcome() is None and (quiet or dice.random() < 0.1):
             position = after
     return position

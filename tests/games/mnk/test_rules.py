@@ -6,7 +6,7 @@ from games.mnk.boards import lines_of, notation_of, open_lines, put, random_posi
 
 from plywise import games
 from plywise.game import Limit, Request
-from plywise.games.mnk import tally
+from plywise.games.mnk import line_counts
 from plywise.games.mnk.notation import marks_of
 from plywise.search.count import census, perft
 
@@ -46,9 +46,9 @@ def test_random_games_agree_with_a_plain_board(size):
         lacks = [len(gaps) for gaps in open_lines(size, marks, mark)]
         assert marks_of(position) == marks
         assert position.lost == (0 in lacks)
-        assert tally.open_lines(position.their_lines) == len(lacks)
-        for stones in range(1, tally.MOST_LACKING + 1):
-            assert tally.lacking(position.their_lines, stones) == lacks.count(stones)
+        assert line_counts.open_lines(position.their_lines) == len(lacks)
+        for stones in range(1, line_counts.MOST_LACKING + 1):
+            assert line_counts.lacking(position.their_lines, stones) == lacks.count(stones)
     assert position.outcome() == ({"X": 1, "O": -1}[mark] if position.lost else 0)
 
 

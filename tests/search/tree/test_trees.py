@@ -1,5 +1,6 @@
 import json
 from itertools import pairwise
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from sample_games import Nim, Noughts, Thicket, true_value
 
 import plywise
-from plywise.search.tree import svg, typed
+from plywise.search.tree import literal, svg
 
 TEXTBOOK = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]
 CHAIN = "BB.B...../BBB.B..../BWBW...W./WWW.....W/WWWWW..W. b"
@@ -111,10 +112,10 @@ def test_a_bad_tree_is_refused_with_its_fault(written, words):
 @given(st.lists(st.sampled_from([*"[[[]]]{}(),,,:-/. 0129e", "chance(", "0.5", "\0"])).map("".join))
 def test_any_text_is_read_or_refused(written):
     try:
-        tree = typed.read(f"[{written}]")
+        tree = literal.read(f"[{written}]")
     except plywise.InputError:
         return
-    assert typed.read(str(tree)).value == pytest.approx(tree.value)
+    assert literal.read(str(tree)).value == pytest.approx(tree.value)
 
 
 def test_an_exercise_follows_its_seed_and_its_blank_gives_nothing_away():
@@ -122,7 +123,7 @@ def test_an_exercise_follows_its_seed_and_its_blank_gives_nothing_away():
     assert written == plywise.exercise(4, depth=2, chance=True) != plywise.exercise(5, depth=2)
     tree = plywise.tree(written, algorithm="star1")
     nodes = tree.to_json(blank=True)["nodes"]
-    assert [node["value"] for node in nodes if node["leaf"]] == typed.read(written).leaves()
+    assert [node["value"] for node in nodes if node["leaf"]] == literal.read(written).leaves()
     for node in nodes:
         assert not any(node[key] for key in ("cut", "chosen", "order", "alpha"))
         assert node["leaf"] or node["value"] is None
@@ -182,3 +183,8 @@ def test_a_games_words_stay_text_in_every_format(tmp_path):
     assert json.loads((tmp_path / "tree.JSON").read_text())["format"] == 1
     with pytest.raises(plywise.InputError, match=r"\.svg, \.dot or \.json"):
         tree.save(tmp_path / "tree.png")
+
+
+def test_a_tree_is_saved_as_the_first_release_saved_it():
+    stored = json.loads(Path(__file__).with_name("format-1.json").read_text())
+    assert plywise.tree("[[3,12],[2,4],{0.5:1,0.5:6}]").to_json() == stored

@@ -1,6 +1,7 @@
 """Fixed work for `plywise bench`: the engine on Gomoku, and proofs on the smaller boards."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from plywise.base.abilities import Measurement
 from plywise.base.game_type import GameType
@@ -11,9 +12,9 @@ GOMOKU_DEPTH = 11
 PROVED_SIZES = ("5,5,4", "6,5,4")
 
 
+@dataclass
 class GomokuBenchmark:
-    def __init__(self, game: GameType) -> None:
-        self.game = game
+    game: GameType
 
     def measure(self) -> Iterator[Measurement]:
         position = self.game.notation.read(self.game.entry.sample)
@@ -21,9 +22,9 @@ class GomokuBenchmark:
         yield Measurement(f"engine, depth {GOMOKU_DEPTH}", found.nodes, "nodes", found.seconds)
 
 
+@dataclass
 class ProofBenchmark:
-    def __init__(self, game: GameType) -> None:
-        self.game = game
+    game: GameType
 
     def measure(self) -> Iterator[Measurement]:
         for size in PROVED_SIZES:

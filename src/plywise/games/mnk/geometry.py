@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from functools import lru_cache
 from itertools import product
-from typing import Any
 
 import numpy as np
 
 from plywise import jit
-from plywise.games.mnk import tally
-from plywise.games.mnk.stones import WORDS
+from plywise.games.mnk import line_counts
+from plywise.games.mnk.bitboards import WORDS
 
 MAX_SIDE = 19
 MAX_CELLS = MAX_SIDE * MAX_SIDE
@@ -35,14 +34,14 @@ class Geometry(jit.Struct):
     first_line: jit.Array = jit.array(np.int32, MAX_CELLS + 1)
     """Where each cell's part of `cell_lines` starts."""
     cell_lines: jit.Array = jit.buffer(np.uint16)
-    tallies: jit.Array = jit.array(np.int64, MAX_SIDE + 1)
-    """The tally of an open line, by the stones that it holds."""
+    counts: jit.Array = jit.array(np.int64, MAX_SIDE + 1)
+    """The `line_counts` of one open line, by the stones that it holds."""
     stone_keys: jit.Array = jit.array(np.int64, 2, MAX_CELLS, SYMMETRIES)
     """For each player and cell, a random key for the image of that cell under each symmetry."""
     centrality: jit.Array = jit.array(np.int64, MAX_CELLS)
     """From 0 in a corner to less than 64 in the centre."""
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return geometry_of, (self.rows, self.columns, self.k)
 
     def __eq__(self, other: object) -> bool:
@@ -76,7 +75,7 @@ def geometry_of(rows: int, columns: int, k: int) -> Geometry:
         cell_lines=(np.argsort(members.ravel(), kind="stable") // k).astype(np.uint16),
     )
     geometry.first_line[1:] = inside.sum(axis=0)[:MAX_CELLS].cumsum()
-    geometry.tallies[: k + 1] = [tally.of_line(k - held) for held in range(k + 1)]
+    geometry.counts[: k + 1] = [line_counts.of_line(k - held) for held in range(k + 1)]
     keys = np.array([jit.mix(index) for index in range(2 * cells)]).reshape(2, cells)
     geometry.stone_keys[:, :cells] = keys[:, _images(rows, columns)]
     row, column = np.divmod(np.arange(cells), columns)

@@ -1,15 +1,13 @@
 """m,n,k positions and moves as text: `X.O/.X./...`, and `b2` with `a1` at the bottom left."""
 
-from __future__ import annotations
-
 import re
 from itertools import zip_longest
 from string import ascii_lowercase
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from plywise import text as texts
+from plywise.base.entry import Variant
 from plywise.base.notation import Notation
 from plywise.errors import (
     IllegalMoveError,
@@ -21,12 +19,9 @@ from plywise.errors import (
 )
 from plywise.game import Json
 from plywise.games.mnk import move_list
+from plywise.games.mnk.bitboards import holds
 from plywise.games.mnk.geometry import MAX_SIDE, Geometry, geometry_of
 from plywise.games.mnk.rules import NAMED_SIZES, Position, empty_board
-from plywise.games.mnk.stones import holds
-
-if TYPE_CHECKING:
-    from plywise.base.game_type import GameType
 
 DEFAULT_SIZE = (4, 4, 3)
 """Of `mnk` with nothing after it."""
@@ -42,7 +37,7 @@ _MOVE = re.compile(r"([a-z]) ?([0-9]{1,4})")
 class MnkNotation(Notation[Position]):
     sides = ("X", "O")
 
-    def __init__(self, game: GameType) -> None:
+    def __init__(self, game: Variant) -> None:
         super().__init__(game)
         self.geometry = geometry_of(*(NAMED_SIZES.get(game.entry.name) or _size(game.argument)))
         centre = int(self.geometry.centrality.argmax())
@@ -135,12 +130,12 @@ class MnkNotation(Notation[Position]):
     def render(self, position: Position, side: int = 0) -> str:
         rows, columns = self.geometry.rows, self.geometry.columns
         winning = winning_cells(position)
-        shown = [
+        styled = [
             f"[{STYLES[mark]}{' reverse' if cell in winning else ''}]{mark}[/]"
             for cell, mark in enumerate(marks_of(position))
         ]
         board = [
-            f"{rows - row:2} " + " ".join(shown[row * columns : (row + 1) * columns])
+            f"{rows - row:2} " + " ".join(styled[row * columns : (row + 1) * columns])
             for row in range(rows)
         ]
         return "\n".join([*board, "   " + " ".join(ascii_lowercase[:columns])])

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from plywise import games, jit
-from plywise.games.mnk import evaluate, fours, tally, threats
+from plywise.games.mnk import evaluate, line_counts, threats, vcf
+from plywise.games.mnk.bitboards import NO_STONES, Bitboard, added, holds, list_cells, overlap
 from plywise.games.mnk.geometry import MAX_CELLS, SYMMETRIES, Geometry
-from plywise.games.mnk.stones import NO_STONES, Stones, added, holds, list_cells, overlap
 from plywise.search import hooks
 from plywise.search.engine.hooks import UNKNOWN
 
@@ -24,17 +24,17 @@ FEW_CELLS = 25
 class Position(NamedTuple):
     """A move is the number of a cell. Get positions from `empty_board` and `play`."""
 
-    mine: Stones
+    mine: Bitboard
     """The stones of the player to move."""
-    theirs: Stones
+    theirs: Bitboard
     player: int
     empty: int
     my_lines: int
-    """The `tally` of the lines that hold no stone of the opponent."""
+    """The `line_counts` of the lines that hold no stone of the opponent."""
     their_lines: int
     lost: bool
     """Whether the last move made k in a row."""
-    digest: int
+    zobrist: int
     geometry: Geometry
 
     if not TYPE_CHECKING:  # type: ignore[misc]  # mypy would take constants for fields.
@@ -54,8 +54,8 @@ class Position(NamedTuple):
         for line in jit.numbers(geometry.lines_through(move)):
             mask = geometry.line_masks[line]
             mine, theirs = overlap(self.mine, mask), overlap(self.theirs, mask)
-            my_lines += int(geometry.tallies[mine + 1] - geometry.tallies[mine]) * (theirs == 0)
-            their_lines -= int(geometry.tallies[theirs]) * (mine == 0)
+            my_lines += int(geometry.counts[mine + 1] - geometry.counts[mine]) * (theirs == 0)
+            their_lines -= int(geometry.counts[theirs]) * (mine == 0)
             won |= mine + 1 == geometry.k
         return Position(
             self.theirs,
@@ -65,7 +65,7 @@ class Position(NamedTuple):
             their_lines,
             my_lines,
             won,
-            self.digest ^ int(geometry.stone_keys[self.player, move, 0]),
+            self.zobrist ^ int(geometry.stone_keys[self.player, move, 0]),
             geometry,
         )
 
@@ -81,7 +81,7 @@ class Position(NamedTuple):
         return self.empty
 
     def key(self) -> int:
-        return self.digest
+        return self.zobrist
 
     def symmetric_key(self) -> int:
         keys = jit.scratch(np.int64, SYMMETRIES)
@@ -132,27 +132,27 @@ class Position(NamedTuple):
         return spare
 
     def forced(self) -> bool:
-        return tally.lacking(self.their_lines, 1) > 0 or threats.faces_double(self)
+        return line_counts.lacking(self.their_lines, 1) > 0 or threats.faces_double(self)
 
     def probe(self) -> tuple[float, int]:
-        if tally.lacking(self.my_lines, 1):
+        if line_counts.lacking(self.my_lines, 1):
             return 1.0 * hooks.sign(self), 1
-        if tally.open_lines(self.my_lines) + tally.open_lines(self.their_lines) == 0:
+        if line_counts.open_lines(self.my_lines) + line_counts.open_lines(self.their_lines) == 0:
             return 0.0, 0
         return UNKNOWN
 
     def probe_leaf(self) -> tuple[float, int]:
-        plies = 0 if tally.lacking(self.their_lines, 1) else fours.glance(self)
+        plies = 0 if line_counts.lacking(self.their_lines, 1) else vcf.probe(self)
         return (1.0 * hooks.sign(self), plies) if plies else UNKNOWN
 
 
 def empty_board(geometry: Geometry) -> Position:
-    lines = geometry.lines * int(geometry.tallies[0])
-    digest = jit.hash_of((geometry.rows, geometry.columns, geometry.k))
-    return Position(NO_STONES, NO_STONES, 0, geometry.cells, lines, lines, False, digest, geometry)
+    lines = geometry.lines * int(geometry.counts[0])
+    zobrist = jit.hash_of((geometry.rows, geometry.columns, geometry.k))
+    return Position(NO_STONES, NO_STONES, 0, geometry.cells, lines, lines, False, zobrist, geometry)
 
 
-def _add_keys(keys: jit.Array, stones: Stones, stone_keys: jit.Array) -> None:
+def _add_keys(keys: jit.Array, stones: Bitboard, stone_keys: jit.Array) -> None:
     cells = jit.scratch(np.int64, MAX_CELLS)
     for index in range(list_cells(stones, cells)):
         for symmetry in range(SYMMETRIES):

@@ -1,18 +1,11 @@
 """The moves worth trying in a position, best first: what threats force, else what lines promise."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from plywise import jit
-from plywise.games.mnk import tally
+from plywise.games.mnk import line_counts
 from plywise.games.mnk.geometry import MAX_CELLS, MAX_LINES, Geometry
-from plywise.games.mnk.sheet import MINE, NO_CELL, THEIRS, Sheet, spread
-
-if TYPE_CHECKING:
-    from plywise.games.mnk.rules import Position
+from plywise.games.mnk.mailbox import MINE, NO_CELL, THEIRS, BoardState, Mailbox, mailbox_of
 
 BUILDING = (0, 0, 60, 28, 6, 1)
 BLOCKING = (0, 0, 48, 20, 4, 1)
@@ -22,67 +15,67 @@ _CELL_BITS, _CENTRALITY_BITS = 9, 6
 _CELL = 2**_CELL_BITS - 1
 
 
-def best_cells(position: Position, out: jit.Array, most: int, pruned: bool) -> tuple[int, bool]:
+def best_cells(position: BoardState, out: jit.Array, most: int, pruned: bool) -> tuple[int, bool]:
     """Lists moves in `out`. Returns their number, and whether threats rule out all the others.
 
     Otherwise it lists the `most` likeliest. With `pruned`, it leaves out each cell to which
     another is surely as good.
     """
-    sheet = spread(position, jit.scratch(np.int16, MAX_LINES), jit.scratch(np.int16, MAX_CELLS))
-    if tally.lacking(position.my_lines, 1):
-        out[0] = sheet.winning_cell(MINE)
+    board = mailbox_of(position, jit.scratch(np.int16, MAX_LINES), jit.scratch(np.int16, MAX_CELLS))
+    if line_counts.lacking(position.my_lines, 1):
+        out[0] = board.winning_cell(MINE)
         return 1, True
-    if tally.lacking(position.their_lines, 1):
-        out[0] = sheet.winning_cell(THEIRS)
+    if line_counts.lacking(position.their_lines, 1):
+        out[0] = board.winning_cell(THEIRS)
         return 1, True
     allowed = jit.scratch(np.int16, MAX_CELLS)
-    if tally.lacking(position.my_lines, 2) >= 2:
-        out[0] = stop_doubles(sheet, MINE, allowed)
+    if line_counts.lacking(position.my_lines, 2) >= 2:
+        out[0] = stop_doubles(board, MINE, allowed)
         if out[0] != NO_CELL:
             return 1, True
 
-    worths = jit.scratch(np.int32, MAX_CELLS)
-    _weigh_cells(sheet, worths)
+    scores = jit.scratch(np.int32, MAX_CELLS)
+    _score_cells(board, scores)
     double = NO_CELL
-    if tally.lacking(position.their_lines, 2) >= 2:
-        double = stop_doubles(sheet, THEIRS, allowed)
+    if line_counts.lacking(position.their_lines, 2) >= 2:
+        double = stop_doubles(board, THEIRS, allowed)
     if double != NO_CELL:
         allowed[double] = 1  # If nothing stops them all, this is as good as any.
-        _allow_fours(sheet, allowed)
+        _allow_fours(board, allowed)
         most = MAX_CELLS
     count = 0
-    for cell in range(sheet.geometry.cells):
-        if sheet.cells[cell] != 0 or (double != NO_CELL and allowed[cell] == 0):
+    for cell in range(board.geometry.cells):
+        if board.cells[cell] != 0 or (double != NO_CELL and allowed[cell] == 0):
             continue
-        if double == NO_CELL and pruned and _dominated(sheet, worths, cell):
+        if double == NO_CELL and pruned and _dominated(board, scores, cell):
             continue
-        count = _insert(out, count, most, _ranked(sheet.geometry, int(worths[cell]), cell))
+        count = _insert(out, count, most, _ranked(board.geometry, int(scores[cell]), cell))
     for index in range(count):
         out[index] &= _CELL
     if count == 0:  # No line is open, so any cell will do.
-        out[0], count = np.argmin(sheet.cells[: sheet.geometry.cells]), 1
+        out[0], count = np.argmin(board.cells[: board.geometry.cells]), 1
     return count, double != NO_CELL
 
 
-def faces_double(position: Position) -> bool:
+def faces_double(position: BoardState) -> bool:
     """Whether the opponent threatens a double, as an open three does."""
-    if tally.lacking(position.their_lines, 2) < 2:
+    if line_counts.lacking(position.their_lines, 2) < 2:
         return False
-    sheet = spread(position, jit.scratch(np.int16, MAX_LINES), jit.scratch(np.int16, MAX_CELLS))
-    return stop_doubles(sheet, THEIRS, jit.scratch(np.int16, MAX_CELLS)) != NO_CELL
+    board = mailbox_of(position, jit.scratch(np.int16, MAX_LINES), jit.scratch(np.int16, MAX_CELLS))
+    return stop_doubles(board, THEIRS, jit.scratch(np.int16, MAX_CELLS)) != NO_CELL
 
 
-def stop_doubles(sheet: Sheet, side: int, stops: jit.Array) -> int:
+def stop_doubles(board: Mailbox, side: int, stops: jit.Array) -> int:
     """A cell on which a side has a double, or NO_CELL.
 
     If there is one, `stops` gets a 1 for each cell on which a stone would stop all their doubles,
     and a 0 for the rest. It can take the double's cell, or one of its gaps if there are just two.
     """
     threes = jit.scratch(np.int64, MAX_LINES)
-    count = sheet.list_lines(sheet.three(side), threes)
+    count = board.list_lines(board.three(side), threes)
     partners = jit.scratch(np.int64, 2 * MAX_LINES)
     for index in range(count):
-        partners[2 * index], partners[2 * index + 1] = sheet.gaps(int(threes[index]))
+        partners[2 * index], partners[2 * index + 1] = board.gaps(int(threes[index]))
     found, doubles = NO_CELL, 0
     for index in range(2 * count):
         cell, gap = int(partners[index]), int(partners[index ^ 1])
@@ -94,39 +87,39 @@ def stop_doubles(sheet: Sheet, side: int, stops: jit.Array) -> int:
         if second == NO_CELL:
             continue
         if doubles == 0:
-            for any_cell in range(sheet.geometry.cells):
+            for any_cell in range(board.geometry.cells):
                 stops[any_cell] = 0
         found, doubles = cell, doubles + 1
         stops[cell] += 1
         if not third:
             stops[gap] += 1
             stops[second] += 1
-    for cell in range(sheet.geometry.cells if doubles else 0):
+    for cell in range(board.geometry.cells if doubles else 0):
         stops[cell] = stops[cell] == doubles
     return found
 
 
-def _allow_fours(sheet: Sheet, allowed: jit.Array) -> None:
-    for line in range(sheet.geometry.lines):
-        if sheet.sums[line] == sheet.three(MINE):
-            first, last = sheet.gaps(line)
+def _allow_fours(board: Mailbox, allowed: jit.Array) -> None:
+    for line in range(board.geometry.lines):
+        if board.sums[line] == board.three(MINE):
+            first, last = board.gaps(line)
             allowed[first] = allowed[last] = 1
 
 
-def _weigh_cells(sheet: Sheet, worths: jit.Array) -> None:
-    """Sums the worths of the lines through each cell. Only an open line has any."""
-    geometry = sheet.geometry
-    untouched = _line_worth(geometry.k, 0)
+def _score_cells(board: Mailbox, scores: jit.Array) -> None:
+    """Sums the scores of the lines through each cell. Only an open line has any."""
+    geometry = board.geometry
+    untouched = _line_score(geometry.k, 0)
     for cell in range(geometry.cells):
-        worths[cell] = untouched * (geometry.first_line[cell + 1] - geometry.first_line[cell])
+        scores[cell] = untouched * (geometry.first_line[cell + 1] - geometry.first_line[cell])
     for line in range(geometry.lines):
-        if sheet.sums[line] != 0:
-            change = _line_worth(geometry.k, int(sheet.sums[line])) - untouched
+        if board.sums[line] != 0:
+            change = _line_score(geometry.k, int(board.sums[line])) - untouched
             for cell in jit.numbers(geometry.line_cells[line]):
-                worths[cell] += change
+                scores[cell] += change
 
 
-def _line_worth(k: int, total: int) -> int:
+def _line_score(k: int, total: int) -> int:
     mine, theirs = total % THEIRS, total // THEIRS
     building = BUILDING[min(k - mine, _FARTHEST)] if theirs == 0 else 0
     return building + (BLOCKING[min(k - theirs, _FARTHEST)] if mine == 0 else 0)
@@ -136,34 +129,34 @@ def _is_open(total: int) -> bool:
     return total < THEIRS or total % THEIRS == 0
 
 
-def _dominated(sheet: Sheet, worths: jit.Array, cell: int) -> bool:
+def _dominated(board: Mailbox, scores: jit.Array, cell: int) -> bool:
     """Whether another empty cell lies on all the open lines through this one.
 
     Then to take that one instead is no worse. Of cells that lie on the same lines the first stays.
     """
-    geometry = sheet.geometry
+    geometry = board.geometry
     for line in jit.numbers(geometry.lines_through(cell)):
-        if not _is_open(int(sheet.sums[line])):
+        if not _is_open(int(board.sums[line])):
             continue
-        for rival in jit.numbers(geometry.line_cells[line]):
-            ahead = worths[rival] > worths[cell] or (worths[rival] == worths[cell] and rival < cell)
-            if ahead and sheet.cells[rival] == 0 and _shadows(sheet, int(rival), cell):
+        for other in jit.numbers(geometry.line_cells[line]):
+            ahead = scores[other] > scores[cell] or (scores[other] == scores[cell] and other < cell)
+            if ahead and board.cells[other] == 0 and _covers(board, int(other), cell):
                 return True
         return False
     return True
 
 
-def _shadows(sheet: Sheet, rival: int, cell: int) -> bool:
-    for line in jit.numbers(sheet.geometry.lines_through(cell)):
-        on_line = int(sheet.geometry.line_masks[line, rival >> 6]) >> (rival & 63) & 1
-        if _is_open(int(sheet.sums[line])) and not on_line:
+def _covers(board: Mailbox, other: int, cell: int) -> bool:
+    for line in jit.numbers(board.geometry.lines_through(cell)):
+        on_line = int(board.geometry.line_masks[line, other >> 6]) >> (other & 63) & 1
+        if _is_open(int(board.sums[line])) and not on_line:
             return False
     return True
 
 
-def _ranked(geometry: Geometry, worth: int, cell: int) -> int:
+def _ranked(geometry: Geometry, score: int, cell: int) -> int:
     """A cell in the low bits of a number by which it sorts."""
-    return (worth << _CENTRALITY_BITS | int(geometry.centrality[cell])) << _CELL_BITS | cell
+    return (score << _CENTRALITY_BITS | int(geometry.centrality[cell])) << _CELL_BITS | cell
 
 
 def _insert(items: jit.Array, count: int, most: int, item: int) -> int:

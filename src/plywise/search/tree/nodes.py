@@ -1,4 +1,4 @@
-"""The nodes that are shown: as much of a recording as fits, with the branches that were cut."""
+"""The nodes that are visible: as much of a recording as fits, with the branches that were cut."""
 
 from __future__ import annotations
 
@@ -6,14 +6,17 @@ import heapq
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from functools import partial
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
-from plywise.game import CHANCE, Json
+from plywise.game import CHANCE, Game, Json
 from plywise.search import hooks, trace
+from plywise.search.tree.literal import LiteralNode
 from plywise.search.tree.recording import Recording
 
 Kind = Literal["max", "min", "chance", "step", "passes"]
 Bound = Literal["exact", "lower", "upper"]
+State = TypeVar("State")
 KINDS: dict[int, Kind] = {0: "max", 1: "min", CHANCE: "chance"}
 
 
@@ -94,85 +97,86 @@ def bound_of(value: float, alpha: float, beta: float) -> Bound:
     return "upper" if value <= alpha else "lower" if value >= beta else "exact"
 
 
-class Scenery(Protocol):
-    """Puts names and pictures to the integers of a trace. A place is whatever it needs."""
+class NodeSource(Protocol[State]):
+    """Replays the moves of a trace, to label its nodes. A state is a position or part of a turn."""
 
-    root: Any
-    whole: bool
-    """Whether what lies below a cut branch is shown too."""
+    root: State
 
-    def follow(self, place: Any, move: int) -> Any: ...
+    def follow(self, state: State, move: int) -> State: ...
 
-    def branches(self, place: Any) -> list[tuple[int, float | None]]:
-        """Every move from a place, with its probability if it is a chance event."""
+    def branches(self, state: State) -> list[tuple[int, float | None]]:
+        """Every move from a state, with its probability if it is a chance event."""
 
-    def node(self, before: Any, move: int | None, place: Any) -> Node: ...
+    def node(self, before: State, move: int | None, state: State) -> Node: ...
 
 
-class Positions:
-    """The scenery of a game. `names` has `label(position, move)` and `diagram(position)`."""
+class GameNodes:
+    """The nodes of a search over whole moves. `names` is the game's notation, if it has one."""
 
-    whole = False
-
-    def __init__(self, root: Any, names: Any) -> None:
+    def __init__(self, root: Game, names: Any = None) -> None:
         self.root = root
         self._names = names
 
-    def follow(self, place: Any, move: int) -> Any:
-        return place.play(move)
+    def follow(self, state: Game, move: int) -> Game:
+        return state.play(move)
 
-    def branches(self, place: Any) -> list[tuple[int, float | None]]:
-        if place.outcome() is not None:
+    def branches(self, state: Game) -> list[tuple[int, float | None]]:
+        if state.outcome() is not None:
             return []
-        if place.player == CHANCE:
-            return [(event, float(chance)) for event, chance in hooks.chances(place)]
-        return [(move, None) for move in hooks.legal_moves(place)]
+        if state.player == CHANCE:
+            return [(event, float(chance)) for event, chance in hooks.chances(state)]
+        return [(move, None) for move in hooks.legal_moves(state)]
 
-    def node(self, before: Any, move: int | None, place: Any) -> Node:
+    def node(self, before: Game, move: int | None, state: Game) -> Node:
+        if self._names is None:
+            return Node(KINDS[state.player])
         label = "" if move is None else self._names.label(before, move)
-        return Node(KINDS[place.player], label, diagram=self._names.diagram(place))
+        return Node(KINDS[state.player], label, diagram=self._names.diagram(state))
 
 
-class Steps:
-    """The scenery inside one turn. `names` has `partial(position, steps)`."""
+class TurnNodes:
+    """The nodes inside one turn. `names` has `partial(position, steps)`."""
 
-    whole = False
     root: tuple[int, ...] = ()
 
-    def __init__(self, position: Any, names: Any) -> None:
-        self._position = position
-        self._names = names
+    def __init__(self, position: Game, names: Any) -> None:
+        self._partial = partial(names.partial, position)
 
-    def follow(self, place: Any, move: int) -> Any:
-        return (*place, move)
+    def follow(self, state: tuple[int, ...], move: int) -> tuple[int, ...]:
+        return (*state, move)
 
-    def branches(self, place: Any) -> list[tuple[int, float | None]]:
+    def branches(self, state: tuple[int, ...]) -> list[tuple[int, float | None]]:
         return []
 
-    def node(self, before: Any, move: int | None, place: Any) -> Node:
-        label, diagram = self._names.partial(self._position, list(place))
+    def node(self, before: tuple[int, ...], move: int | None, state: tuple[int, ...]) -> Node:
+        label, diagram = self._partial(list(state))
         return Node("step", label, diagram=diagram)
 
 
-class Unfolder:
+class TreeBuilder(Generic[State]):
     """Opens the chosen line, then level after level, while no more than `most` nodes show.
 
     A node with over `widest` children shows its first ones and the chosen one.
     """
 
     def __init__(
-        self, recording: Recording, scenery: Scenery, chosen: set[int], most: int, widest: int
+        self,
+        recording: Recording,
+        source: NodeSource[State],
+        chosen: set[int],
+        most: int,
+        widest: int,
     ) -> None:
         self._widest = widest
         self._recording = recording
-        self._scenery = scenery
+        self._source = source
         self._chosen = chosen
         self._room = most
-        self._closed: list[tuple[bool, int, int, Node, Any]] = []
+        self._closed: list[tuple[bool, int, int, Node, State]] = []
 
-    def unfold(self) -> Node:
-        place = self._scenery.root
-        roots = [self._visited(None, event, place, 0) for event in self._recording.roots]
+    def build(self) -> Node:
+        state = self._source.root
+        roots = [self._visited(state, event, state, 0) for event in self._recording.roots]
         root = roots[0]
         if len(roots) > 1:
             root = Node("passes", children=roots, chosen=True, value=roots[-1].value)
@@ -180,12 +184,12 @@ class Unfolder:
                 sign = ">" if count > 1 and roots[count - 2].value == one.alpha else "≥"
                 one.parent, one.label = root, f"pass {count}: {sign} {number(one.beta)}?"
         while self._closed:
-            *_, level, event, node, place = heapq.heappop(self._closed)
+            *_, level, event, node, state = heapq.heappop(self._closed)
             children = self._recording.children(event)
             if min(len(children), self._widest) <= self._room or node is root:
-                self._open(node, place, children, level + 1)
+                self._open(node, state, children, level + 1)
             elif not node.chosen:
-                self._room = 0  # A later node that happens to fit would make the level ragged.
+                self._room = 0  # A later node that fits would make the level ragged.
         for index, node in reversed(list(enumerate(root.walk()))):
             node.id = index
             # Whatever the window, a value is exact if nothing below was cut or left in doubt.
@@ -194,49 +198,49 @@ class Unfolder:
                 node.bound = "exact"
         return root
 
-    def _open(self, node: Node, place: Any, events: list[int], level: int) -> None:
+    def _open(self, node: Node, state: State, events: list[int], level: int) -> None:
         node.folded = 0
-        unvisited = self._scenery.branches(place)
+        unvisited = self._source.branches(state)
         odds = dict(unvisited)
-        shown = set(sorted(events, key=lambda event: event not in self._chosen)[: self._widest])
+        visible = set(sorted(events, key=lambda event: event not in self._chosen)[: self._widest])
         for event in events:
             move = int(self._recording.events[event]["move"])
             if (move, odds.get(move)) in unvisited:
                 unvisited.remove((move, odds.get(move)))
-            if event not in shown:
+            if event not in visible:
                 node.folded += 1 + self._recording.below(event)
                 continue
-            child = self._visited(place, event, self._scenery.follow(place, move), level)
+            child = self._visited(state, event, self._source.follow(state, move), level)
             child.parent, child.probability = node, odds.get(move)
             node.children.append(child)
         assert node.event is not None
-        last = self._recording.last_word(node.event)
+        last = self._recording.final_event(node.event)
         if last is not None and last["what"] in (trace.CUT_OFF, trace.PROBED):
-            node.children += [self._cut(node, place, *branch) for branch in unvisited]
+            node.children += [self._cut(node, state, *branch) for branch in unvisited]
 
-    def _visited(self, before: Any, event: int, place: Any, level: int) -> Node:
+    def _visited(self, before: State, event: int, state: State, level: int) -> Node:
         recording = self._recording
         visit = recording.events[event]
-        node = self._scenery.node(before, int(visit["move"]) if level else None, place)
+        node = self._source.node(before, int(visit["move"]) if level else None, state)
         node.event, node.order, node.chosen = event, recording.order(event), event in self._chosen
         node.alpha, node.beta = recording.window(event)
         node.folded = recording.below(event)
-        if (last := recording.last_word(event)) is not None:
+        if (last := recording.final_event(event)) is not None:
             _settle(node, int(last["what"]), float(last["first"]), float(last["second"]))
         self._room -= 1
         if node.folded:
-            heapq.heappush(self._closed, (not node.chosen, level, event, node, place))
+            heapq.heappush(self._closed, (not node.chosen, level, event, node, state))
         return node
 
-    def _cut(self, parent: Node, before: Any, move: int, probability: float | None) -> Node:
-        place = self._scenery.follow(before, move)
-        node = self._scenery.node(before, move, place)
+    def _cut(self, parent: Node, before: State, move: int, probability: float | None) -> Node:
+        """A literal's cut branch is shown in full, and a game's as a stub."""
+        state = self._source.follow(before, move)
+        node = self._source.node(before, move, state)
         node.parent, node.probability, node.cut = parent, probability, True
-        if self._scenery.whole and (self._room > 0 or place.outcome() is not None):
+        if isinstance(state, LiteralNode) and (self._room > 0 or not state.children):
             self._room -= 1
-            node.value = place.outcome()
-            node.leaf = node.value is not None
-            node.children = [self._cut(node, place, *one) for one in self._scenery.branches(place)]
+            node.value, node.leaf = state.outcome(), not state.children
+            node.children = [self._cut(node, state, *one) for one in self._source.branches(state)]
         return node
 
 
@@ -259,7 +263,7 @@ def chosen_events(recording: Recording, line: list[int] | None) -> set[int]:
     events = recording.events
 
     def value(node: int) -> float | None:
-        last = recording.last_word(node)
+        last = recording.final_event(node)
         return None if last is None else float(last["first"])
 
     if line is None:
@@ -289,7 +293,7 @@ def chosen_events(recording: Recording, line: list[int] | None) -> set[int]:
 def _deciding_root(recording: Recording) -> int:
     """Of the passes of MTD(f), the last one that the mover won."""
     for root in reversed(recording.roots):
-        visit, last = recording.events[root], recording.last_word(root)
+        visit, last = recording.events[root], recording.final_event(root)
         if last is not None and (last["first"] >= visit["second"]) == (visit["player"] == 0):
             return root
     return recording.roots[-1]

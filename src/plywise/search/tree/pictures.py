@@ -38,7 +38,7 @@ def escaped(words: str) -> str:
 
 
 def label(words: str, x: float, y: float, size: float, **attributes: object) -> str:
-    """Text, centred on a point unless told otherwise."""
+    """Text, centred on a point unless narrated otherwise."""
     if not words:
         return ""
     attributes = {"text_anchor": "middle", "fill": INK} | attributes

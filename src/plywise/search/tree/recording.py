@@ -45,7 +45,7 @@ class Recording:
         found: list[int] = self._by_parent[first:end].tolist()
         return found
 
-    def last_word(self, node: int) -> np.void | None:
+    def final_event(self, node: int) -> np.void | None:
         """The last event that gave the node a value."""
         return None if self._last[node] < 0 else self.events[self._last[node]]
 

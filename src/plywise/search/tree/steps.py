@@ -30,11 +30,11 @@ class Step:
     beta: float = math.inf
 
     def to_json(self) -> Json:
-        shown = "" if self.value is None else SIGNS[self.bound] + number(self.value)
-        return vars(self) | {"alpha": finite(self.alpha), "beta": finite(self.beta), "text": shown}
+        text = "" if self.value is None else SIGNS[self.bound] + number(self.value)
+        return vars(self) | {"alpha": finite(self.alpha), "beta": finite(self.beta), "text": text}
 
 
-def tell(recording: Recording, root: Node) -> list[Step]:
+def narrate(recording: Recording, root: Node) -> list[Step]:
     """The steps that concern the nodes which are shown."""
     nodes = {node.event: node for node in root.walk() if node.event is not None}
     events = recording.events
@@ -55,8 +55,8 @@ def tell(recording: Recording, root: Node) -> list[Step]:
 
 
 def _visit(node: Node, alpha: float, beta: float, again: bool) -> str:
-    told = worth_showing(alpha, beta) and not node.leaf
-    window = f", with α = {number(alpha)} and β = {number(beta)}" if told else ""
+    narrated = worth_showing(alpha, beta) and not node.leaf
+    window = f", with α = {number(alpha)} and β = {number(beta)}" if narrated else ""
     if again:
         return f"The probes did not settle it, so this node is searched on{window}."
     if node.parent is None:

@@ -46,9 +46,9 @@ class Box:
         return [*filter(None, [self.node.note, f"+{self.node.folded:,}" * bool(self.node.folded)])]
 
 
-def draw(root: Node, title: str, caption: str, whole: bool) -> str:
-    """With `whole`, cut branches are drawn in full. Otherwise they are stubs."""
-    top = _boxed(root, whole)
+def draw(root: Node, title: str, caption: str, expands_cuts: bool) -> str:
+    """With `expands_cuts`, cut branches are drawn in full. Otherwise they are stubs."""
+    top = _boxed(root, expands_cuts)
     lefts, rights = zip(*_arrange(top), strict=True)
     legend = _legend(root)
     extent = max(rights) - min(lefts)
@@ -84,9 +84,9 @@ def span(root: Node) -> float:
     return float(max(rights) - min(lefts))
 
 
-def _boxed(node: Node, whole: bool) -> Box:
+def _boxed(node: Node, expands_cuts: bool) -> Box:
     value = text_width(node.shown_value, VALUE)
-    if node.cut and not whole:
+    if node.cut and not expands_cuts:
         return Box(node, 14, 14)
     if node.diagram:
         board = pictures.board(node.diagram)
@@ -96,12 +96,12 @@ def _boxed(node: Node, whole: bool) -> Box:
     else:
         side = max(44.0, value + 14) if node.kind == "chance" else max(58.0, 1.45 * value + 16)
         box = Box(node, side, side if node.kind == "chance" else 46)
-    shown = node.children
-    stubs = [child for child in shown if child.cut and not whole]
+    visible = node.children
+    stubs = [child for child in visible if child.cut and not expands_cuts]
     if len(stubs) > MOST_STUBS:
         merged = Node(stubs[0].kind, f"{len(stubs)} moves", cut=True, parent=node)
-        shown = [child for child in shown if not child.cut] + [merged]
-    box.children = [_boxed(child, whole) for child in shown]
+        visible = [child for child in visible if not child.cut] + [merged]
+    box.children = [_boxed(child, expands_cuts) for child in visible]
     return box
 
 
@@ -152,7 +152,7 @@ def _edge(parent: Box, child: Box, top: float) -> str:
     path = f"M{parent.x:.1f} {start:.1f}L{child.x:.1f} {knee:.1f}V{top:.1f}"
     parts = [element("path", d=path, fill="none", **_look(child.node, 1))]
     if child.node.cut and not parent.node.cut:
-        parts.append(_scissors((parent.x + 3 * child.x) / 4, (start + 3 * knee) / 4))
+        parts.append(_cut_mark((parent.x + 3 * child.x) / 4, (start + 3 * knee) / 4))
     if words:
         width = text_width(words, SMALL)
         parts += [
@@ -162,7 +162,7 @@ def _edge(parent: Box, child: Box, top: float) -> str:
     return "".join(parts)
 
 
-def _scissors(x: float, y: float) -> str:
+def _cut_mark(x: float, y: float) -> str:
     path = f"M{x - 4:.1f} {y - 4:.1f}l8 8m0-8l-8 8"
     return element("path", d=path, stroke=CUT, stroke_width=2, stroke_linecap="round")
 
@@ -230,7 +230,7 @@ def _legend(root: Node) -> pictures.Picture:
     if any(node.chosen for node in nodes):
         keys.append((element("path", d="M0 0h16", stroke=CHOSEN, stroke_width=3), "chosen line"))
     if any(node.cut for node in nodes):
-        keys.append((_scissors(8, 0), "cut"))
+        keys.append((_cut_mark(8, 0), "cut"))
     if root.order or root.kind == "passes":
         keys.append((label("1", 8, 0, 9, fill=GREY), "order of visits"))
     if any(node.folded for node in nodes):

@@ -49,7 +49,7 @@ async def _record(
 ) -> T:
     def work(job: Job) -> T:
         if asked.typed is not None and asked.game is None:
-            return present(trees.record_typed(asked.typed, asked.algorithm, asked.order))
+            return present(trees.record_literal(asked.typed, asked.algorithm, asked.order))
         if asked.game is None or asked.typed is not None:
             raise InputError("give either a game or a typed tree")
         game = shared.game(asked.game)

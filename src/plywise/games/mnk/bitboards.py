@@ -2,21 +2,21 @@
 
 from plywise import jit
 
-Stones = tuple[int, ...]
+Bitboard = tuple[int, ...]
 
 WORDS = 6
-NO_STONES: Stones = (0,) * WORDS
+NO_STONES: Bitboard = (0,) * WORDS
 
 
-def holds(stones: Stones, cell: int) -> bool:
+def holds(stones: Bitboard, cell: int) -> bool:
     return stones[cell >> 6] >> (cell & 63) & 1 != 0
 
 
-def added(stones: Stones, cell: int) -> Stones:
+def added(stones: Bitboard, cell: int) -> Bitboard:
     return jit.replaced(stones, cell >> 6, stones[cell >> 6] | jit.bit(cell & 63))
 
 
-def overlap(stones: Stones, mask: jit.Array) -> int:
+def overlap(stones: Bitboard, mask: jit.Array) -> int:
     """How many of the stones lie in a set that is kept as an array of words."""
     count = 0
     for word in range(WORDS):
@@ -24,7 +24,7 @@ def overlap(stones: Stones, mask: jit.Array) -> int:
     return count
 
 
-def list_cells(stones: Stones, out: jit.Array) -> int:
+def list_cells(stones: Bitboard, out: jit.Array) -> int:
     """Writes the cells into `out` in rising order, and returns their number."""
     count = 0
     for word in range(WORDS):

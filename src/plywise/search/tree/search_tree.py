@@ -12,7 +12,8 @@ from plywise import paths
 from plywise.errors import InputError
 from plywise.game import Json, MoveName, whole_number
 from plywise.search.tree import dot, steps, svg
-from plywise.search.tree.nodes import Node, Scenery, Unfolder, number
+from plywise.search.tree.literal import LiteralNode
+from plywise.search.tree.nodes import Node, NodeSource, TreeBuilder, number
 from plywise.search.tree.recording import Recording
 
 FORMAT = 1
@@ -20,9 +21,9 @@ DRAWN_NODES = (120, 80, 60, 45, 35, 25, 18)
 """A game's tree is drawn with the first of these that fits a slide."""
 DRAWN_CHILDREN = 9
 SLIDE_WIDTH = 2000
-DRAWN_TYPED_NODES = 400
+DRAWN_LITERAL_NODES = 400
 LISTED_NODES = 5000
-MAX_SHOWN_NODES = 100_000
+MAX_LISTED_NODES = 100_000
 SUFFIXES = (".svg", ".dot", ".json")
 TITLES = {
     "minimax": "Minimax",
@@ -33,7 +34,7 @@ TITLES = {
     "mtdf": "MTD(f)",
     "expectimax": "Expectimax",
     "bestfirst": "Best-first",
-    "branch-and-bound": "Branch and bound",
+    "branch-and-bound": "LiteralNode and bound",
     "mcts": "Monte Carlo tree search",
 }
 """The algorithms that keep a trace."""
@@ -51,18 +52,18 @@ class SearchTree:
     best: MoveName | None
     summary: Json
     recording: Recording = field(repr=False)
-    scenery: Scenery = field(repr=False)
+    source: NodeSource[Any] = field(repr=False)
     chosen: set[int] = field(repr=False)
     subject: str = ""
 
     def root(self, max_nodes: int | None = None, blank: bool = False) -> Node:
         """The nodes, from the root. `blank` leaves only what an exercise gives away."""
         most = LISTED_NODES if max_nodes is None else max_nodes
-        return self._unfolded(whole_number("max-nodes", most, 1, MAX_SHOWN_NODES), most, blank)
+        return self._unfolded(whole_number("max-nodes", most, 1, MAX_LISTED_NODES), most, blank)
 
     def _unfolded(self, most: int, widest: int, blank: bool) -> Node:
         chosen = set() if blank else self.chosen
-        root = Unfolder(self.recording, self.scenery, chosen, most, widest).unfold()
+        root = TreeBuilder(self.recording, self.source, chosen, most, widest).build()
         for node in root.walk() if blank else ():
             node.value, node.bound = node.value if node.leaf else None, "exact"
             node.order, node.note, node.cut = None, "", False
@@ -75,13 +76,15 @@ class SearchTree:
         answer = {"format": FORMAT, "folded": sum(node["folded"] for node in nodes), "nodes": nodes}
         if blank:
             return answer
-        told = [step.to_json() for step in steps.tell(self.recording, root)]
+        narrated = [step.to_json() for step in steps.narrate(self.recording, root)]
         keys = ("algorithm", "value", "best", "summary")
-        return {key: getattr(self, key) for key in keys} | answer | {"steps": told}
+        return {key: getattr(self, key) for key in keys} | answer | {"steps": narrated}
 
     def svg(self, max_nodes: int | None = None, blank: bool = False) -> str:
         root = self._drawn(max_nodes, blank)
-        return svg.draw(root, *self._captions(root, blank), self.scenery.whole)
+        return svg.draw(
+            root, *self._captions(root, blank), isinstance(self.source.root, LiteralNode)
+        )
 
     def dot(self, max_nodes: int | None = None, blank: bool = False) -> str:
         root = self._drawn(max_nodes, blank)
@@ -92,17 +95,19 @@ class SearchTree:
     ) -> None:
         """Writes .svg, .dot or .json, by the file's extension."""
         suffix = checked_suffix(file)
-        content: Any = {".svg": self.svg, ".dot": self.dot, ".json": self.to_json}[suffix]
-        made = content(max_nodes, blank)
-        paths.write_atomically(Path(file), json.dumps(made) + "\n" if suffix == ".json" else made)
+        if suffix == ".json":
+            content = json.dumps(self.to_json(max_nodes, blank)) + "\n"
+        else:
+            content = (self.svg if suffix == ".svg" else self.dot)(max_nodes, blank)
+        paths.write_atomically(Path(file), content)
 
     def folded(self, max_nodes: int | None = None) -> int:
         """How many visited nodes a drawing leaves out."""
         return sum(node.folded for node in self._drawn(max_nodes, False).walk())
 
     def _drawn(self, max_nodes: int | None, blank: bool) -> Node:
-        if max_nodes is not None or self.scenery.whole:
-            return self.root(DRAWN_TYPED_NODES if max_nodes is None else max_nodes, blank)
+        if max_nodes is not None or isinstance(self.source.root, LiteralNode):
+            return self.root(DRAWN_LITERAL_NODES if max_nodes is None else max_nodes, blank)
         for most in DRAWN_NODES:
             root = self._unfolded(most, DRAWN_CHILDREN, blank)
             if svg.span(root) <= SLIDE_WIDTH:

@@ -1,28 +1,38 @@
-"""A position spread out over arrays on the stack, where its lines are quick to read and change.
+"""The mailbox: a position as arrays on the stack, where its lines are quick to read and change.
 
 Gomoku's words serve for any k. A *four* is an open line that lacks one stone, and a *three* one
 that lacks two. A *double* is a move that makes fours with two different gaps, and so wins.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from plywise import jit
+from plywise.games.mnk.bitboards import Bitboard, list_cells
 from plywise.games.mnk.geometry import MAX_CELLS, Geometry
-from plywise.games.mnk.stones import Stones, list_cells
-
-if TYPE_CHECKING:
-    from plywise.games.mnk.rules import Position
 
 MINE, THEIRS = 1, 32
 """What a stone of the player to move, or of the opponent, adds to each line through it."""
 NO_CELL = -1
 
 
-class Sheet(NamedTuple):
+class BoardState(Protocol):
+    """The fields of `rules.Position` that its hooks' searches read."""
+
+    @property
+    def mine(self) -> Bitboard: ...
+    @property
+    def theirs(self) -> Bitboard: ...
+    @property
+    def my_lines(self) -> int: ...
+    @property
+    def their_lines(self) -> int: ...
+    @property
+    def geometry(self) -> Geometry: ...
+
+
+class Mailbox(NamedTuple):
     geometry: Geometry
     sums: jit.Array
     """For each line, the sum of its stones."""
@@ -36,12 +46,12 @@ class Sheet(NamedTuple):
     def three(self, side: int) -> int:
         return side * (self.geometry.k - 2)
 
-    def put(self, cell: int, side: int) -> None:
+    def place(self, cell: int, side: int) -> None:
         self.cells[cell] = side
         for line in jit.numbers(self.geometry.lines_through(cell)):
             self.sums[line] += side
 
-    def lift(self, cell: int) -> None:
+    def remove(self, cell: int) -> None:
         side = self.cells[cell]
         self.cells[cell] = 0
         for line in jit.numbers(self.geometry.lines_through(cell)):
@@ -72,20 +82,20 @@ class Sheet(NamedTuple):
         return count
 
 
-def spread(position: Position, sums: jit.Array, cells: jit.Array) -> Sheet:
-    """The sheet of a position, in int16 arrays that have room for any board's lines and cells."""
+def mailbox_of(position: BoardState, sums: jit.Array, cells: jit.Array) -> Mailbox:
+    """Fills int16 arrays that have room for any board's lines and cells."""
     geometry = position.geometry
     for line in range(geometry.lines):
         sums[line] = 0
     for cell in range(geometry.cells):
         cells[cell] = 0
-    sheet = Sheet(geometry, sums, cells)
-    _put_all(sheet, position.mine, MINE)
-    _put_all(sheet, position.theirs, THEIRS)
-    return sheet
+    board = Mailbox(geometry, sums, cells)
+    _place_all(board, position.mine, MINE)
+    _place_all(board, position.theirs, THEIRS)
+    return board
 
 
-def _put_all(sheet: Sheet, stones: Stones, side: int) -> None:
+def _place_all(board: Mailbox, stones: Bitboard, side: int) -> None:
     cells = jit.scratch(np.int64, MAX_CELLS)
     for index in range(list_cells(stones, cells)):
-        sheet.put(int(cells[index]), side)
+        board.place(int(cells[index]), side)
