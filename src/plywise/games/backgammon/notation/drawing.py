@@ -61,12 +61,16 @@ def _to_do(position: Position) -> str:
 
 
 def rendered(position: Position, side: int) -> str:
-    """Rich markup, with the points numbered for `side`, whose home is at the bottom right."""
+    """Rich markup, with the home of `side` at the bottom right.
+
+    The points are numbered for whoever acts next, as that player's plays are written.
+    """
     near, far = position.sides().swapped() if side else position.sides()
     stacks = _stacks(near, far, side)
 
     def half(points: range, player: int, waiting: int) -> list[str]:
-        numbers = _row([f"{index + 1:>3}" for index in points], "   ", " ")
+        labels = [index + 1 if position.actor() == side else POINTS - index for index in points]
+        numbers = _row([f"{label:>3}" for label in labels], "   ", " ")
         rows = [
             _row(
                 [_cell(*stacks[index], height) for index in points],
@@ -79,7 +83,7 @@ def rendered(position: Position, side: int) -> str:
 
     top = half(range(_HALF, POINTS), side, near.on(BAR))
     bottom = half(range(_HALF - 1, -1, -1), 1 - side, far.on(BAR))
-    middle = _row(["   "] * _HALF, "bar")
+    middle = _row(["   "] * _HALF, "bar") + f"  [dim]Numbered for {SIDES[position.actor()]}[/]"
     return "\n".join([*top, middle, *reversed(bottom), f"{_stakes(position)} {_to_do(position)}"])
 
 

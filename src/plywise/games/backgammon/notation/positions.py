@@ -15,6 +15,7 @@ from plywise.errors import (
 from plywise.game import CHANCE, Json, Result
 from plywise.games.backgammon.notation import drawing, ids
 from plywise.games.backgammon.notation.partial import hop_json, step_graph
+from plywise.games.backgammon.notation.pasted import bare_id
 from plywise.games.backgammon.notation.plays import hops_of, legal_play, play_name, read_hops
 from plywise.games.backgammon.position import (
     CUBE_ACTIONS,
@@ -73,9 +74,11 @@ class BackgammonNotation(Notation[Position]):
         return position_of()
 
     def parse(self, text: str) -> Position:
-        text = texts.one_line(text)
+        text = texts.one_line(bare_id(texts.tidy(text).strip()))
         if len(text) > _MOST_CHARACTERS:
-            raise PositionError(f"{texts.quoted(text)} is too long for an XGID or a GNU ID")
+            raise PositionError(
+                f"{texts.quoted(text)} holds neither an XGID nor a Position ID with its Match ID"
+            )
         rules = []
         while word := _RULE_WORDS.search(text):
             text = text[: word.start()]
