@@ -1,13 +1,15 @@
 """Backgammon beside GNU Backgammon.
 
-    python benchmarks/backgammon.py [plays] [speed] [cube] [against] [--games N] [--weights FILE]
+    python benchmarks/backgammon.py [PART...] [--games N] [--weights FILE]
 
-plays   equity lost a decision on the reference file backgammon/plays.jsonl
+plays   equity lost a decision as its 2-ply judges, on the reference file backgammon/plays.jsonl
+error   mean absolute error of the cubeless equity, against the reference file rollouts.jsonl
 speed   static evaluations a second, and the time for a decision at depth 3 against its 2-ply
 cube    how often the cube action is the same as its 2-ply's, for money and in matches
 against cubeless points a game at depth 1 against its 0-ply (not run unless named)
 """
 
+import itertools
 import json
 import math
 import random
@@ -133,6 +135,20 @@ def plays(arguments):
         )
 
 
+def error(arguments):
+    engine = engine_for(arguments)
+    if not (file := reference("backgammon/rollouts.jsonl")):
+        return
+    rows = [json.loads(line) for line in file.read_text().splitlines()]
+    for kind, depth in itertools.product(("general", "backgame"), (1, 2, 3)):
+        errors = []
+        for row in (row for row in rows if row["set"] == kind):
+            position = position_of(ids.read_position_id(row["id"]), terms=CUBELESS)
+            equity = ranked(engine, position, depth).choices[0].equity
+            errors.append(1000 * abs(equity - row["equity"]))
+        print(f"error in thousandths, {kind}, depth {depth}: {with_interval(errors, '.1f')}")
+
+
 def speed(arguments):
     engine, path = engine_for(arguments), program("gnubg")
 
@@ -246,4 +262,4 @@ def with_interval(values, style):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, [plays, speed, cube], [against], games=10_000, weights=None)
+    run_parts(__doc__, [plays, error, speed, cube], [against], games=10_000, weights=None)
