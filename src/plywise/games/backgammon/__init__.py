@@ -61,6 +61,14 @@ BACKGAMMON = Entry(
             ("analyse", "review"),
         ),
         Option(
+            "galaxy_16",
+            str,
+            "money",
+            'How to read a Backgammon Galaxy "16 point match" of one game',
+            ("review",),
+            choices=("money", "match"),
+        ),
+        Option(
             "games",
             int,
             360_000,

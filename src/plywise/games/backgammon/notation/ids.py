@@ -54,6 +54,8 @@ _MATCH_FIELDS = {
 _NOT_BEGUN, _PLAYING, _BORNE_OFF, _RESIGNED, _DROPPED = range(5)
 _GNU_OWNERS = {1: 0, 0: 1, 3: CENTRED}
 _XG_PLAYERS = {1: 0, -1: 1, 0: CENTRED}
+_SNOWIE_CHECKERS = slice(12, 38)
+"""One bar, the 24 points and the other bar."""
 _XG_FIELDS = re.compile(
     r":(\d{1,2}):(-1|0|1):(-1|1):(\d\d|[DBR]):(\d{1,5}):(\d{1,5}):([0-3]):(\d{1,5})(?::(\d{1,2}))?",
     re.ASCII | re.IGNORECASE,
@@ -182,6 +184,17 @@ def read_gnu_id(checkers: str, match: str) -> Position:
     terms = Terms(fields["length"], score, bool(fields["crawford"]), not fields["no_jacoby"])
     roll = roll_of(*dice) if any(dice) else NOT_ROLLED
     return checked(position_of(board, 1 - fields["on_roll"], roll, cube, terms))
+
+
+def read_snowie_board(text: str) -> Board:
+    """The checkers in Snowie's 40 fields, with the player whom it names first as the mover."""
+    fields = [field.strip() for field in text.split(";")][_SNOWIE_CHECKERS]
+    if len(fields) < POINTS + 2 or not all(re.fullmatch(r"-?[0-9]{1,2}", one) for one in fields):
+        raise PositionError(f"{quoted(text)} is no position in Snowie's text form")
+    mover_bar, *points, other_bar = map(int, fields)
+    mover = [max(count, 0) for count in points]
+    other = [max(-count, 0) for count in reversed(points)]
+    return checked_board([*mover, abs(mover_bar)], [*other, abs(other_bar)])
 
 
 def xgid(position: Position) -> str:

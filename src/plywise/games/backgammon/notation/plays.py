@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -135,6 +136,21 @@ def moved(board: Board, hops: list[Hop]) -> Board:
         if end and other.on(POINTS - end):
             other = other.minus(1 << POINTS - end).plus(ON_BAR)
     return Board(mover, other)
+
+
+def hops_between(before: Board, after: Board) -> list[Hop]:
+    """A way for the mover to get from one board to the other, or none if there is no way."""
+    was, now = (
+        Counter({TO_TRAY: side.off(), **dict(enumerate(side.counts(), 1))})
+        for side in (before.mover, after.mover)
+    )
+    hit = mirrored(before.other.blots() & ~after.other.occupied())
+    ways = zip(sorted((was - now).elements()), sorted((now - was).elements()), strict=True)
+    hops = [Hop(start, end, bool(hit & _bit(end))) for start, end in ways]
+    with suppress(IllegalMoveError):
+        if moved(before, hops) == after:
+            return hops
+    return []
 
 
 def legal_play(board: Board, roll: int, hops: list[Hop]) -> int:

@@ -15,12 +15,13 @@ from plywise.base.review import Problem
 from plywise.errors import InputError, LimitError
 from plywise.games.backgammon.notation import ids
 from plywise.games.backgammon.position import BEAVER, DOUBLE, PASS, TAKE, position_of
-from plywise.games.backgammon.records.replay import Entry, Event, GameRecord, Replay
-from plywise.games.backgammon.rules.stakes import Cube, Terms
+from plywise.games.backgammon.records.replay import Entry, Event, GameRecord, Replay, StatedResult
+from plywise.games.backgammon.rules.stakes import USUAL_LIMIT, Cube, Terms, cube_limit
 
 MAX_ROW = 400
 """Characters in a row of moves or a line of names."""
 
+_MOST_TAGS = 200
 _FLAGS = re.IGNORECASE | re.ASCII
 _NUMBER = r"(\d{1,9})"
 _TAG = re.compile(r';?\s*\[([^"\]]+)"(.*)"\s*\]', _FLAGS)
@@ -30,6 +31,9 @@ _LENGTH = re.compile(
 _GAME = re.compile(rf"game\s+{_NUMBER}\W*", _FLAGS)
 _NAMES = re.compile(rf"(.*?):\s*{_NUMBER}\s+(.*):\s*{_NUMBER}", _FLAGS)
 _ROW_NUMBER = re.compile(r"\s*\d+\)", _FLAGS)
+_INNER_ROW = re.compile(r"(?<=[^\s(]\s)\s*+(?=\d+\)(?:\s|$))", _FLAGS)
+"""Before a row that Backgammon Galaxy has written on the same line as the last one."""
+_ILLEGAL_PLAY = re.compile(r"illegal (?:play|move)\s*(?:\((.*?;[-\d; ]{50,})\))?", _FLAGS)
 _CELL = re.compile(
     r"(?<![\w/])(?:(?P<dice>\d-?\d)\s?:"
     r"|(?P<word>(?:re)?doubles?|takes?|accepts?|drops?|pass(?:es)?|rejects?|beavers?|raccoons?"
@@ -44,6 +48,8 @@ _ACTIONS |= dict.fromkeys(("dro", "pas", "rej"), PASS)
 _RIGHT_COLUMN = 18
 """A cell that starts this far in belongs to the right player."""
 _CELL_WIDTH = 33
+_GALAXY_MONEY_LENGTH = 16
+"""Backgammon Galaxy exports a money game as a match of one game to this many points."""
 
 
 def recognises(text: str) -> bool:
@@ -63,26 +69,29 @@ class _Section:
     score: tuple[int, int] = (0, 0)
     rows: list[tuple[int, str]] = field(default_factory=list)
 
+    @property
+    def from_galaxy(self) -> bool:
+        return "galaxy" in self.tags.get("site", "").lower()
+
 
 def _sections(text: str) -> Iterator[_Section]:
     length, opens, section = None, True, None
     tags: dict[str, str] = {}
+    new_tags: dict[str, str] = {}
     for line, row in enumerate(text.split("\n"), 1):
         bare = row.strip()
         short = len(bare) <= MAX_ROW
         if tag := _TAG.fullmatch(bare) if short else None:
-            tags = (
-                tags | {"".join(tag[1].lower().split()): tag[2].strip()}
-                if len(tags) < 100
-                else tags
-            )
+            if len(tags) + len(new_tags) < _MOST_TAGS:
+                new_tags["".join(tag[1].lower().split())] = tag[2].strip()
         elif not bare or bare.startswith((";", "#")):
             continue
         elif found := _LENGTH.fullmatch(bare):
-            length, opens = int(found[1] or 0), True
+            length, opens, tags = int(found[1] or 0), True, {}
         elif found := _GAME.fullmatch(bare):
             if section:
                 yield section
+            tags, new_tags = tags | new_tags, {}
             section, opens = _Section(line, int(found[1]), length, tags, opens), False
         elif section and not opens:
             names = short and not (section.players or section.rows or _ROW_NUMBER.match(row))
@@ -90,7 +99,7 @@ def _sections(text: str) -> Iterator[_Section]:
                 section.players = texts.one_line(found[1]), texts.one_line(found[3])
                 section.score = int(found[2]), int(found[4])
             else:
-                section.rows.append((line, row))
+                section.rows += [(line, part) for part in _INNER_ROW.split(row, 1)]
     if section:
         yield section
 
@@ -128,8 +137,13 @@ def _replayed(
     if section.players is None:
         raise InputError("the line of names and scores, such as `Ann : 0   Ben : 0`, is missing")
     cells = _Cells(section.rows)
-    position = position_of(terms=_terms(section, previous, cells.entries))
-    replay = Replay(GameRecord(section.players, section.number, position), game)
+    record = GameRecord(section.players, section.number, position_of())
+    replay = Replay(record, game)
+    terms = _terms(section, previous, cells.entries)._replace(limit=_limit(section, cells, replay))
+    alone = section.opens_match and not following and section.score == (0, 0)
+    if section.from_galaxy and section.length == _GALAXY_MONEY_LENGTH and alone:
+        terms, record.nominal_length = terms._replace(length=0, jacoby=True), terms.length
+    record.position = position_of(terms=ids.checked_terms(terms, Cube()))
     if section.length is None and game == 1:
         replay.report("no line such as `7 point match`, so this is judged as money", section.line)
     if previous and previous.winner is not None and section.length:
@@ -143,8 +157,23 @@ def _replayed(
         replay.abandon(*cells.fault)
     line = section.rows[-1][0] if section.rows else section.line
     winner = None if cells.points is None else _winner(replay, cells, following)
-    replay.settle(winner, cells.points or 0, cells.result_line or line)
+    # Only the columns tell who was left the match when a game that had ended did not decide it.
+    ends_match = (cells.ends_match or section.from_galaxy) and not following
+    ends_match &= cells.winner in (None, winner) or not record.natural_result()
+    replay.settle(StatedResult(cells.result_line or line, winner, cells.points or 0, ends_match))
     return replay
+
+
+def _limit(section: _Section, cells: _Cells, replay: Replay) -> int:
+    stated = section.tags.get("cubelimit", "")
+    limit = cube_limit(int(stated) if re.fullmatch(_NUMBER, stated, _FLAGS) else 0)
+    if 1 << sum(entry.action in (DOUBLE, BEAVER) for entry in cells.entries) <= limit:
+        return limit
+    if limit < USUAL_LIMIT:
+        replay.report(
+            f"the cube is turned past its limit of {limit}, so that is ignored", section.line
+        )
+    return USUAL_LIMIT
 
 
 def _terms(section: _Section, previous: GameRecord | None, entries: list[Entry]) -> Terms:
@@ -156,8 +185,7 @@ def _terms(section: _Section, previous: GameRecord | None, entries: list[Entry])
         and (previous is None or max(previous.position.terms.score) < length - 1)
         and all(entry.action != DOUBLE for entry in entries)
     )
-    terms = Terms(length, score, crawford, rules.get("jacoby", False), rules.get("beaver", False))
-    return ids.checked_terms(terms, Cube())
+    return Terms(length, score, crawford, rules.get("jacoby", False), rules.get("beaver", False))
 
 
 def _winner(replay: Replay, cells: _Cells, following: _Section | None) -> int:
@@ -180,6 +208,11 @@ def _winner(replay: Replay, cells: _Cells, following: _Section | None) -> int:
     return leader
 
 
+def _masked(row: str) -> str:
+    """Hides the position after an illegal play, since the names in it may read like actions."""
+    return _ILLEGAL_PLAY.sub(lambda found: "_" * len(found[0]), row)
+
+
 class _Cells:
     """What a game's rows say, up to the first that cannot be read."""
 
@@ -189,6 +222,7 @@ class _Cells:
         self.winner: int | None = None
         self.points: int | None = None
         self.result_line = 0
+        self.ends_match = False
         self._aligned = any(re.search(r"\S {3}", row) or row.startswith("  ") for _, row in rows)
         self._first_row = True
         self._beavered = False
@@ -198,7 +232,7 @@ class _Cells:
     def _read_row(self, line: int, row: str, more_follow: bool) -> None:
         numbered = _ROW_NUMBER.match(row)
         begin = numbered.end() if numbered else 0
-        marks = list(_CELL.finditer(row, begin)) if len(row) <= MAX_ROW else []
+        marks = list(_CELL.finditer(_masked(row), begin)) if len(row) <= MAX_ROW else []
         if row[begin : marks[0].start() if marks else None].strip():
             if numbered or self.points is None:
                 self._fail(f"{texts.quoted(row.strip())} is no row of moves", line)
@@ -223,14 +257,14 @@ class _Cells:
         if word in ("win", "los", "res"):
             if number is not None:
                 self.points, self.result_line = number, line
+            self.ends_match |= "match" in rest.lower()
             if player is not None and (self.winner is None or word == "win"):
                 self.winner = player if word == "win" else 1 - player
         elif self.fault or (self._beavered and _ACTIONS.get(word) == TAKE):
             self._beavered = False
         elif mark["dice"]:
             dice = int(mark["dice"][0]), int(mark["dice"][-1])
-            play = None if set(rest) == {"?"} else rest
-            self.entries.append(Entry(line, player, dice=dice, play=play))
+            self._read_play(Entry(line, player, dice=dice), rest)
             self._beavered = False
         elif word in _ACTIONS:
             doubled = bool(self.entries) and self.entries[-1].action == DOUBLE
@@ -238,6 +272,18 @@ class _Cells:
             self.entries.append(Entry(line, player, _ACTIONS[word], cube=number))
         else:
             self._fail("raccoons are not reviewed", line)
+
+    def _read_play(self, roll: Entry, play: str) -> None:
+        illegal = _ILLEGAL_PLAY.match(play)
+        if not illegal:
+            self.entries.append(roll._replace(play=None if set(play) == {"?"} else play))
+        elif not illegal[1]:
+            self._fail("an illegal play is marked, but not the position that it left", roll.line)
+        else:
+            try:
+                self.entries.append(roll._replace(stood=ids.read_snowie_board(illegal[1])))
+            except InputError as error:
+                self._fail(f"after an illegal play, {error}", roll.line)
 
     def _fail(self, reason: str, line: int) -> None:
         self.fault = self.fault or (reason, line)
@@ -249,6 +295,8 @@ def header(terms: Terms, players: Sequence[str], tags: Mapping[str, str]) -> str
     )
     told = {**tags, "Player 1": _plain(players[0]), "Player 2": _plain(players[1])}
     told |= {rule: "On" if applies else "Off" for rule, applies in rules.items()}
+    if terms.limit != USUAL_LIMIT:
+        told["CubeLimit"] = str(terms.limit)
     return f"{tag_lines(told)}\n {terms.length} point match\n\n"
 
 

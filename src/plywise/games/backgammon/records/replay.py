@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from plywise.base.review import Problem
@@ -11,6 +12,7 @@ from plywise.errors import IllegalMoveError, InputError, LimitError, MoveError
 from plywise.games.backgammon.notation import ids
 from plywise.games.backgammon.notation.plays import (
     Hop,
+    hops_between,
     hops_of,
     legal_play,
     moved,
@@ -24,9 +26,9 @@ from plywise.games.backgammon.position import (
     NOT_ROLLED,
     Position,
 )
-from plywise.games.backgammon.rules.board import START
+from plywise.games.backgammon.rules.board import START, Board
 from plywise.games.backgammon.rules.movegen import NO_PLAY
-from plywise.games.backgammon.rules.stakes import OFFERED, REFUSED, Cube
+from plywise.games.backgammon.rules.stakes import OFFERED, REFUSED, Cube, Terms
 
 MAX_GAME_ENTRIES = 20_000
 
@@ -37,9 +39,13 @@ class Event(NamedTuple):
     move: int | None
     """A play or a cube action; None for an illegal play that stood."""
     hops: Sequence[Hop] = ()
+    stood: Position | None = None
+    """After an illegal play, which hops may not be able to describe."""
 
     @property
     def name(self) -> str:
+        if self.stood and not self.hops and self.stood.board != self.position.board.swapped():
+            return "illegal play"
         return CUBE_ACTIONS.get(self.move or NO_PLAY) or written(list(self.hops))
 
 
@@ -56,6 +62,17 @@ class Entry(NamedTuple):
     """None if the file hides it."""
     cube: int | None = None
     """The value that a double is said to reach."""
+    stood: Board | None = None
+    """After a play that the file calls illegal. Either player may be its mover."""
+
+
+class StatedResult(NamedTuple):
+    """What a file says of a game's end."""
+
+    line: int
+    winner: int | None = None
+    points: int = 0
+    ends_match: bool = False
 
 
 @dataclass
@@ -68,6 +85,8 @@ class GameRecord:
     events: list[Event] = field(default_factory=list)
     winner: int | None = None
     points: int = 0
+    nominal_length: int = 0
+    """The length of the match that the file speaks of, if this is taken for a money game."""
 
     @property
     def start(self) -> Position:
@@ -87,6 +106,17 @@ class GameRecord:
         self.events.append(Event(position, move, hops))
         self.position = position.play(move)
 
+    def under(self, terms: Terms) -> GameRecord:
+        """The same game, played for other stakes."""
+        events = [
+            event._replace(
+                position=event.position._replace(terms=terms),
+                stood=event.stood and event.stood._replace(terms=terms),
+            )
+            for event in self.events
+        ]
+        return replace(self, position=self.position._replace(terms=terms), events=events)
+
     def natural_result(self) -> tuple[int, int] | None:
         """The winner and the points, if the board or a pass has ended the game."""
         outcome = self.position.outcome()
@@ -99,6 +129,11 @@ def on_roll(position: Position, player: int) -> Position:
     """The same checkers with this player on roll."""
     board = position.board if player == position.turn else position.board.swapped()
     return position._replace(board=board, turn=player)
+
+
+def _distance(one: Board, other: Board) -> int:
+    """The number of points on which two boards differ."""
+    return sum(side.changes(later).bit_count() for side, later in zip(one, other, strict=True))
 
 
 class Replay:
@@ -168,6 +203,12 @@ class Replay:
 
     def _play(self, entry: Entry, last: bool) -> None:
         record, position = self.record, self.record.position
+        if entry.stood:
+            board = min(entry.stood, entry.stood.swapped(), key=partial(_distance, position.board))
+            told = "{}'s play of {}{}".format(record.players[position.turn], *entry.dice)
+            self.report(f"{told} is marked as an illegal play; it stood and is kept", entry.line)
+            self._let_stand(board, hops_between(position.board, board))
+            return
         hops, plays = read_hops(entry.play or ""), position.moves()
         if last and not hops and plays != [NO_PLAY]:
             return
@@ -178,21 +219,26 @@ class Replay:
             return
         told = "{}'s {}{}: {}".format(record.players[position.turn], *entry.dice, written(hops))
         try:
-            board = moved(position.board, hops).swapped()
+            board = moved(position.board, hops)
         except MoveError as error:
             raise MoveError(f"{told} is impossible: {error}") from None
         try:
             record.add(legal_play(position.board, position.roll, hops))
         except IllegalMoveError as error:
             self.report(f"{told} is an illegal play ({error}); it stood and is kept", entry.line)
-            record.events.append(Event(position, None, hops))
-            record.position = position._replace(
-                board=board, turn=1 - position.turn, roll=NOT_ROLLED
-            )
+            self._let_stand(board, hops)
 
-    def settle(self, winner: int | None, points: int, line: int) -> None:
+    def _let_stand(self, board: Board, hops: list[Hop]) -> None:
+        record, position = self.record, self.record.position
+        record.position = on_roll(
+            position._replace(board=board, roll=NOT_ROLLED), 1 - position.turn
+        )
+        record.events.append(Event(position, None, hops, record.position))
+
+    def settle(self, stated: StatedResult) -> None:
         """Sets the result from the one that the file states, if any, and checks it."""
         record, (_, _, _, cube, terms, _) = self.record, self.record.position
+        line, winner, points, ends_match = stated
         natural = record.natural_result()
         if winner is None:
             record.winner, record.points = natural or (None, 0)
@@ -211,7 +257,15 @@ class Replay:
             fair |= {min(worth, terms.needs(winner)) for worth in fair}
         if points in fair or (self.broken and 0 < points <= (terms.length or points)):
             return
-        if points > (terms.length or points):
+        if ends_match and terms.length and points in (terms.length, terms.needs(winner)):
+            # The figure is the match's, not the game's. If the game fell short, it was forfeited.
+            record.points = max(natural[1] if natural else 0, terms.needs(winner))
+            return
+        if ends_match and points == record.nominal_length:
+            record.points = natural[1] if natural else cube.value
+            if natural:
+                return
+        elif points > (terms.length or points):
             record.points = natural[1] if natural else terms.needs(winner)
         held = "the cube unturned" if cube.value == 1 else f"the cube at {cube.value}"
         held = f"a passed double and {held}" if cube.offer == REFUSED else held

@@ -17,9 +17,23 @@ from plywise.games.backgammon.position import (
     Position,
     position_of,
 )
-from plywise.games.backgammon.records.replay import Entry, Event, GameRecord, Replay, on_roll
+from plywise.games.backgammon.records.replay import (
+    Entry,
+    Event,
+    GameRecord,
+    Replay,
+    StatedResult,
+    on_roll,
+)
 from plywise.games.backgammon.rules.board import BAR, POINTS, START
-from plywise.games.backgammon.rules.stakes import CENTRED, OFFERED, Cube, Terms
+from plywise.games.backgammon.rules.stakes import (
+    CENTRED,
+    OFFERED,
+    USUAL_LIMIT,
+    Cube,
+    Terms,
+    cube_limit,
+)
 
 Node = tuple[int, dict[str, list[str]]]
 """A line number, and the values of each property."""
@@ -94,7 +108,8 @@ def _replayed(nodes: list[Node], game: int) -> Replay:
         _number(f"MI[{name}]", facts.get(name, "0")) for name in ("length", "game", "ws", "bs")
     )
     terms = Terms(length, (score[0], score[1]), "crawfordgame" in rules, "jacoby" in rules)
-    terms = ids.checked_terms(terms._replace(limit=1) if "nocube" in rules else terms, Cube())
+    limit = 1 if "nocube" in rules else cube_limit(_number("CL", root.get("CL", "0")))
+    terms = ids.checked_terms(terms._replace(limit=limit), Cube())
     players = texts.one_line(root.get("PW", "White")), texts.one_line(root.get("PB", "Black"))
     replay = Replay(GameRecord(players, number + 1, position_of(terms=terms)), game)
     moves = [node for node in nodes if node[1].keys() & set(_COLOURS)]
@@ -105,9 +120,10 @@ def _replayed(nodes: list[Node], game: int) -> Replay:
             raise
         except InputError as error:
             replay.abandon(str(error), node[0])
-    result = re.match(r"([WB])\+([0-9]{1,9})", root.get("RE", "").upper())
+    result = re.match(r"([WB])\+([0-9]{1,9})(R?)", root.get("RE", "").upper())
     winner, points = (_COLOURS.index(result[1]), int(result[2])) if result else (None, 0)
-    replay.settle(winner, points, nodes[0 if result else -1][0])
+    ends_match = bool(result and result[3])
+    replay.settle(StatedResult(nodes[0 if result else -1][0], winner, points, ends_match))
     return replay
 
 
@@ -213,6 +229,8 @@ def game_text(record: GameRecord, comments: Mapping[int, str] | None = None) -> 
     root += "PW[{}]PB[{}]".format(*map(_escaped, record.players))
     if any(rules.values()):
         root += f"RU[{':'.join(rule for rule, applies in rules.items() if applies)}]"
+    if 1 < terms.limit < USUAL_LIMIT:
+        root += f"CL[{terms.limit}]"  # Our own property: the format has none for the cube's limit.
     if record.winner is not None:
         resigned = "" if record.natural_result() else "R"
         root += f"RE[{_COLOURS[record.winner]}+{record.points}{resigned}]"
@@ -220,4 +238,6 @@ def game_text(record: GameRecord, comments: Mapping[int, str] | None = None) -> 
     for number, event in enumerate(record.events):
         comment = (comments or {}).get(number)
         lines.append(_event_text(event, f"C[{_escaped(comment)}]" if comment else ""))
+        if event.stood and not event.hops:
+            lines.append(_set_up_text(event.stood))
     return "\n".join(lines) + ")\n"

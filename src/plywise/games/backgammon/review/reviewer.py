@@ -15,21 +15,28 @@ from plywise.games.backgammon.analyst import BackgammonAnalyst, cube_json
 from plywise.games.backgammon.engine.ranking import Choice, Ranking, cube_ranking
 from plywise.games.backgammon.engine.root import Engine
 from plywise.games.backgammon.notation import ids
-from plywise.games.backgammon.notation.plays import moved
 from plywise.games.backgammon.position import DOUBLE, NO_DOUBLE, NOT_ROLLED, Position
 from plywise.games.backgammon.records import mat, sgf
 from plywise.games.backgammon.records.replay import Event, GameRecord, on_roll
-from plywise.games.backgammon.review.summary import combined, summary_of
+from plywise.games.backgammon.review.summary import (
+    combined,
+    is_cube_decision,
+    is_play_decision,
+    summary_of,
+)
 from plywise.games.backgammon.rules.board import START
 from plywise.games.backgammon.rules.movegen import HIGH_DIE, LOW_DIE, ROLL_CHANCE
+from plywise.games.backgammon.rules.stakes import Terms
 
 USUAL_LIMIT = Limit(depth=3)
 THRESHOLDS: dict[Verdict, float] = {"blunder": 0.12, "mistake": 0.06, "inaccuracy": 0.03}
-CLOSE_CUBE = 0.2
-"""Not doubling counts as a decision when doubling would lose less than this."""
-EQUAL_PLAYS = 0.001
-"""A play counts as forced when the best and the worst are closer than this."""
 LISTED = 5
+_READINGS = {
+    "money": 'Galaxy\'s "16 point match" of one game is read as a money game with the Jacoby rule; '
+    "--galaxy-16 match reads it as a match",
+    "match": 'Galaxy\'s "16 point match" of one game is read as a match; '
+    "--galaxy-16 money reads it as a money game with the Jacoby rule",
+}
 
 
 class BackgammonReviewer:
@@ -55,6 +62,9 @@ class BackgammonReviewer:
         options: Mapping[str, Any],
         progress: Progress | None = None,
     ) -> ReviewedGame:
+        reading = _READINGS[self.game.option(options, "galaxy_16")] if record.nominal_length else ""
+        if reading == _READINGS["match"]:
+            record = record.under(Terms(record.nominal_length))
         judge = _Judge(self._analyst, self._analyst.engine(options), limit)
         moves: list[ReviewedMove] = []
         for number, event in enumerate(record.events):
@@ -72,7 +82,10 @@ class BackgammonReviewer:
             self.game.name,
             list(record.players),
             moves,
-            [summary_of(name, side, moves) for side, name in enumerate(record.players)],
+            [
+                summary_of(name, side, moves, terms.length)
+                for side, name in enumerate(record.players)
+            ],
             self.game.notation.format(record.position),
             title,
             extra={
@@ -80,13 +93,15 @@ class BackgammonReviewer:
                 "score_before": list(terms.score),
                 "winner": record.winner,
                 "points": record.points,
-            },
+            }
+            | ({"reading": reading} if reading else {}),
         )
 
     def totals(self, games: Sequence[ReviewedGame]) -> Json:
         """For the first game's players, whichever columns they have in later ones."""
         players, score = games[0].players, list(games[0].score_before)
         summaries: tuple[list[Json], list[Json]] = ([], [])
+        lengths = [game.length for game in games]
         for game in games:
             sides = (1, 0) if game.players == players[::-1] != players else (0, 1)
             for column, side in enumerate(sides):
@@ -94,10 +109,16 @@ class BackgammonReviewer:
                 if game.length:
                     score[side] = game.score_before[column]
                 score[side] += game.points if game.winner == column else 0
-        summary = [combined(name, parts) for name, parts in zip(players, summaries, strict=True)]
-        return {"players": players, "length": games[0].length, "score": score, "summary": summary}
+        summary = [
+            combined(name, parts, lengths) for name, parts in zip(players, summaries, strict=True)
+        ]
+        totals = {"players": players, "length": lengths[0], "score": score, "summary": summary}
+        reading = next((game.reading for game in games if "reading" in game.extra), None)
+        return totals | ({"reading": reading} if reading else {})
 
     def annotate(self, record: GameRecord, review: ReviewedGame) -> str:
+        if review.length != record.start.terms.length:
+            record = record.under(Terms(review.length))
         comments: dict[int, str] = {}
         for move in review.moves:
             if move.comment:
@@ -148,8 +169,7 @@ class _Judge:
         if action == DOUBLE:
             ranking = cube_ranking(position, ranking.cube, ranking.depth, forced=True)
         chosen = next(choice for choice in ranking.choices if choice.move == action)
-        gap = ranking.choices[0].equity - ranking.choices[1].equity
-        counted = action != NO_DOUBLE or chosen is not ranking.choices[0] or gap < CLOSE_CUBE
+        counted = action != NO_DOUBLE or is_cube_decision(ranking)
         extra = {"kind": "cube", "counted": counted, "cube": cube_json(position, ranking)}
         name = self._notation.name(position, action)
         return self._reviewed(position, name, ranking, chosen, extra | {"event": number})
@@ -163,16 +183,14 @@ class _Judge:
             extra |= {"counted": False, "illegal": True}
         else:
             chosen = next(choice for choice in ranking.choices if choice.move == event.move)
-            spread = ranking.choices[0].equity - ranking.choices[-1].equity
-            extra["counted"] = spread >= EQUAL_PLAYS
+            unsearched = self._engine.rank(position, Request(Limit(depth=1)))
+            extra["counted"] = is_play_decision(ranking) or is_play_decision(unsearched)
         return self._reviewed(position, event.name, ranking, chosen, extra)
 
     def _illegal(self, event: Event, ranking: Ranking) -> Choice:
         """What the board that stood is worth."""
-        position = event.position
-        board = moved(position.board, list(event.hops)).swapped()
-        reply = self._rank(position._replace(board=board, turn=1 - position.turn, roll=NOT_ROLLED))
-        best = reply.choices[0]
+        assert event.stood
+        best = self._rank(event.stood).choices[0]
         return Choice(best.move, -best.equity, best.chances.flipped(), ranking.depth)
 
     def _reviewed(

@@ -1,19 +1,45 @@
-"""A player's error rates, performance rating and luck, for one game or for several."""
+"""A player's error rates, performance rating and luck, for one game or for several.
+
+Which decisions count follows the definition in eXtreme Gammon's help.
+"""
 
 from collections.abc import Sequence
 
 from plywise.base.review import ReviewedMove
 from plywise.base.verdicts import tally
 from plywise.game import Json
+from plywise.games.backgammon.engine.ranking import Ranking
+from plywise.games.backgammon.position import DOUBLE, NO_DOUBLE
 
 PR_SCALE = 500
 RATE_SCALE = 1000
 """Error rates are in thousandths of a point a decision."""
+ONE_POINT_WEIGHT = 1.5
+"""In the PR of a 1-point match, whose errors are smaller for having no gammons and no cube."""
+NO_DIFFERENCE = 0.001
+OBVIOUS_CUBE = 0.2
+HOPELESS = -0.9
+"""XG's help says only "very negative"; the figure is ours."""
 
 _RATES = ("pr", "checker_error_rate", "cube_error_rate")
 
 
-def summary_of(name: str, player: int, moves: Sequence[ReviewedMove]) -> Json:
+def is_play_decision(ranking: Ranking) -> bool:
+    """Whether the best and the worst play differ, of those that were searched equally deeply."""
+    equities = [choice.equity for choice in ranking.choices if choice.depth == ranking.depth]
+    return equities[0] - equities[-1] >= NO_DIFFERENCE
+
+
+def is_cube_decision(ranking: Ranking) -> bool:
+    """Whether not doubling counts: the double is not optional, obviously wrong or hopeless."""
+    equities = {choice.move: choice.equity for choice in ranking.choices}
+    margin = equities[NO_DOUBLE] - equities[DOUBLE]
+    return (
+        abs(margin) >= NO_DIFFERENCE and margin < OBVIOUS_CUBE and max(equities.values()) > HOPELESS
+    )
+
+
+def summary_of(name: str, player: int, moves: Sequence[ReviewedMove], length: int) -> Json:
     own = [move for move in moves if move.player == player]
     plays = [move for move in own if move.kind == "play"]
     cubes = [(move.loss, move.counted) for move in own if move.kind == "cube"]
@@ -25,18 +51,20 @@ def summary_of(name: str, player: int, moves: Sequence[ReviewedMove]) -> Json:
         "cube_decisions": sum(counted for _, counted in cubes),
         "cube_loss": sum(loss for loss, _ in cubes),
     }
-    return _rated(name, sums | tally(own))
+    return combined(name, [sums | tally(own)], [length])
 
 
-def combined(name: str, summaries: Sequence[Json]) -> Json:
+def combined(name: str, summaries: Sequence[Json], lengths: Sequence[int]) -> Json:
+    """The figures for some games, given the length of the match that each belongs to."""
     keys = [key for key in summaries[0] if key not in ("player", *_RATES)]
-    return _rated(name, {key: sum(summary[key] for summary in summaries) for key in keys})
-
-
-def _rated(name: str, sums: Json) -> Json:
+    sums = {key: sum(summary[key] for summary in summaries) for key in keys}
+    weighted_loss = sum(
+        (summary["checker_loss"] + summary["cube_loss"]) * (ONE_POINT_WEIGHT if length == 1 else 1)
+        for summary, length in zip(summaries, lengths, strict=True)
+    )
     plays, cubes = sums["checker_decisions"], sums["cube_decisions"]
     rates = (
-        PR_SCALE * (sums["checker_loss"] + sums["cube_loss"]) / max(plays + cubes, 1),
+        PR_SCALE * weighted_loss / max(plays + cubes, 1),
         RATE_SCALE * sums["checker_loss"] / max(plays, 1),
         RATE_SCALE * sums["cube_loss"] / max(cubes, 1),
     )

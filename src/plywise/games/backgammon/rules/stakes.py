@@ -70,6 +70,11 @@ class Terms(NamedTuple):
         return float(table[mine - 1, theirs - 1])
 
 
+def cube_limit(stated: int) -> int:
+    """The highest value of the cube within a limit that a file states, where 0 means none."""
+    return min(1 << stated.bit_length() - 1, USUAL_LIMIT) if stated else USUAL_LIMIT
+
+
 @cache
 def _match_equities() -> Array:
     with resources.files(__package__).joinpath("kazaross-xg2.txt").open(encoding="utf-8") as file:
