@@ -110,7 +110,7 @@ def test_compiled_and_interpreted_searches_agree_node_for_node():
 @pytest.mark.portable
 def test_the_evaluation_is_the_same_for_either_colour():
     evaluator = Evaluator()
-    evaluator.adopt(weights.built_in())
+    evaluator.set_weights(weights.built_in())
     board = chess.Board(MIDDLEGAME)
     values = set()
     for move in board.legal_moves:

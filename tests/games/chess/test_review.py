@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import plywise
 from plywise.base.review import Problem
-from plywise.games.chess import records
+from plywise.games.chess.records import reader
 from plywise.study.review import Upload
 
 GAME = """[Event "Café open"]
@@ -29,7 +29,7 @@ def reviewed(data, **settings):
 
 
 def read(text):
-    items = list(records.read(text))
+    items = list(reader.read(text))
     problems = [item for item in items if isinstance(item, Problem)]
     return [[move.uci() for move in one.moves] for one in items if one not in problems], problems
 

@@ -16,7 +16,7 @@ from plywise.cli.uci import settings
 from plywise.cli.uci.go import Go, read_go
 
 if TYPE_CHECKING:
-    from plywise.cli.uci.seat import Seat
+    from plywise.cli.uci.engine import UciEngine
 
 _QUEUED = ("isready", "setoption", "ucinewgame", "position")
 _COMMANDS = (*_QUEUED, "uci", "go", "stop", "ponderhit", "quit", "debug", "register")
@@ -29,16 +29,20 @@ class Dialogue:
         self._waiting: queue.Queue[tuple[str, str | Go]] = queue.Queue()
         self._searches: list[Go] = []
         """Those that still owe a `bestmove`."""
-        self._seat: Seat | None = None
+        self._engine: UciEngine | None = None
         threading.Thread(target=self._serve, name="plywise-uci", daemon=True).start()
 
     def follow(self, lines: Iterable[str], patient: bool = True) -> None:
         """Returns after `quit` or the last line, once all that was asked has been answered."""
         quitting = not all(map(self._obey, lines))
         for go in list(self._searches):
-            if quitting or go.is_open_ended or ("ponder" in go.flags and not go.guessed.is_set()):
+            if (
+                quitting
+                or go.is_open_ended
+                or ("ponder" in go.flags and not go.ponder_over.is_set())
+            ):
                 go.halt()
-        if patient or self._seat:
+        if patient or self._engine:
             self._waiting.join()
 
     def _obey(self, line: str) -> bool:
@@ -76,15 +80,15 @@ class Dialogue:
         """No fault may leave the other program waiting, so the answer is given whatever happens."""
         answer = {"isready": "readyok", "go": "bestmove (none)"}.get(command)
         try:
-            seat = self._loaded()
+            engine = self._loaded()
             if isinstance(argument, Go):
-                answer = seat.go(argument)
+                answer = engine.go(argument)
             elif command == "position":
-                seat.set_position(argument)
+                engine.set_position(argument)
             elif command == "setoption":
-                seat.set_option(argument)
+                engine.set_option(argument)
             elif command == "ucinewgame":
-                seat.new_game()
+                engine.new_game()
         except Exception as error:
             self._note(f"error: {error}")
         if isinstance(argument, Go):
@@ -92,12 +96,12 @@ class Dialogue:
         if answer:
             self._say(answer)
 
-    def _loaded(self) -> Seat:
-        if self._seat is None:
-            from plywise.cli.uci.seat import Seat
+    def _loaded(self) -> UciEngine:
+        if self._engine is None:
+            from plywise.cli.uci.engine import UciEngine
 
-            self._seat = Seat(self._say, self._note)
-        return self._seat
+            self._engine = UciEngine(self._say, self._note)
+        return self._engine
 
     def _note(self, message: str) -> None:
         self._say(f"info string {text.printable(text.one_line(message))}")

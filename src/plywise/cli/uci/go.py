@@ -25,7 +25,7 @@ class Go:
     ignored: list[str] = field(default_factory=list)
     clock_started: float = field(default_factory=time.perf_counter)
     stop: Flag = field(default_factory=Flag)
-    guessed: Flag = field(default_factory=Flag)
+    ponder_over: Flag = field(default_factory=Flag)
     """Ends the pondering: set by `ponderhit`, and by `stop`."""
     released: threading.Event = field(default_factory=threading.Event)
     """Lets an infinite or pondering search give its move."""
@@ -36,13 +36,13 @@ class Go:
 
     def halt(self) -> None:
         self.stop.set()
-        self.guessed.set()
+        self.ponder_over.set()
         self.released.set()
 
     def ponderhit(self) -> None:
-        if "ponder" in self.flags and not self.guessed.is_set():
+        if "ponder" in self.flags and not self.ponder_over.is_set():
             self.clock_started = time.perf_counter()
-            self.guessed.set()
+            self.ponder_over.set()
             self.released.set()
 
     def limit(self, player: int) -> Limit:

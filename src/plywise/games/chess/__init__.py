@@ -21,7 +21,7 @@ CHESS = Entry(
         "analyst": "plywise.games.chess.analyst:ChessAnalyst",
         "session": "plywise.games.chess.session:ChessSession",
         "reviewer": "plywise.games.chess.review:ChessReviewer",
-        "external_engines": "plywise.games.chess.outside:UciPlayers",
+        "external_engines": "plywise.games.chess.uci_client:UciPlayers",
         "trainer": "plywise.games.chess.train:ChessTrainer",
         "benchmark": "plywise.games.chess.benchmark:ChessBenchmark",
     },

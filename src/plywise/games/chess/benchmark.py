@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from plywise.base.abilities import Measurement
 from plywise.base.game_type import GameType
 from plywise.game import Limit, Request
-from plywise.games.chess.engine.driver import Engine, Task
+from plywise.games.chess.engine.driver import Searcher, SearchTask
 from plywise.search import hooks
 from plywise.search.count import perft
 
@@ -29,11 +29,11 @@ class ChessBenchmark:
         counted = perft(self._notation.start(), PERFT_DEPTH)
         yield Measurement(f"perft {PERFT_DEPTH}", counted.leaves, "leaves", counted.seconds)
 
-        engine, request = Engine(), Request(Limit(depth=SEARCH_DEPTH))
-        thoughts = [
-            engine.think(Task(position, hooks.legal_moves(position), request))
+        engine, request = Searcher(), Request(Limit(depth=SEARCH_DEPTH))
+        results = [
+            engine.think(SearchTask(position, hooks.legal_moves(position), request))
             for position in map(self._notation.parse, POSITIONS)
         ]
-        nodes = sum(thought.nodes for thought in thoughts)
-        seconds = sum(thought.seconds for thought in thoughts)
+        nodes = sum(result.nodes for result in results)
+        seconds = sum(result.seconds for result in results)
         yield Measurement(f"engine, depth {SEARCH_DEPTH}", nodes, "nodes", seconds)

@@ -10,7 +10,8 @@ from plywise import paths, text
 from plywise.base.review import Problem
 from plywise.errors import InputError, LimitError
 from plywise.game import Json, Progress, whole_number
-from plywise.games.chess import pgn_tokens, polyglot, records
+from plywise.games.chess import polyglot
+from plywise.games.chess.records import reader, tokens
 
 USUAL_PLIES = 20
 MAX_PLIES = 200
@@ -72,23 +73,23 @@ def build_book(
     return Book(str(target), games, len({key for key, _ in kept}), len(kept), problems)
 
 
-def _read(source: Path, progress: Progress | None) -> Iterator[records.Record | Problem]:
+def _read(source: Path, progress: Progress | None) -> Iterator[reader.Record | Problem]:
     content = text.read_text(source)
-    if not pgn_tokens.looks_like_pgn(content):
+    if not tokens.looks_like_pgn(content):
         yield Problem("it holds no PGN")
         return
     lines = content.count("\n") + 1
     try:
-        for record in records.read(content):
+        for record in reader.read(content):
             yield record
-            if progress and isinstance(record, records.Record):
+            if progress and isinstance(record, reader.Record):
                 progress(source.name, record.raw.line, lines)
     except LimitError as error:
         raise LimitError(f"{source}: {error}") from None
 
 
-def _entries(record: records.Record, plies: int) -> dict[tuple[int, int], int]:
-    board, weights = record.start.copy(), _WEIGHTS[records.result_of(record.raw)]
+def _entries(record: reader.Record, plies: int) -> dict[tuple[int, int], int]:
+    board, weights = record.start.copy(), _WEIGHTS[reader.result_of(record.raw)]
     entries = {}
     for move in record.moves[:plies]:
         if not move:

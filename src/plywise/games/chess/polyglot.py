@@ -7,7 +7,7 @@ import chess
 import chess.polyglot
 
 from plywise.errors import InputError
-from plywise.games.chess.boards import from_move, to_board
+from plywise.games.chess.notation.boards import from_move, to_board
 from plywise.games.chess.rules import Position
 
 MAX_WEIGHT = 2**16 - 1

@@ -7,8 +7,8 @@ import chess.pgn
 from plywise import text
 from plywise.base.session import RESIGN, Session, Step
 from plywise.game import Json, Result
-from plywise.games.chess import fen
-from plywise.games.chess.boards import to_board
+from plywise.games.chess.notation import fen
+from plywise.games.chess.notation.boards import to_board
 
 _RESULTS = {None: "1/2-1/2", 0: "1-0", 1: "0-1"}
 _FROM_THE_GAME = ("Result", "FEN", "SetUp", "Variant")

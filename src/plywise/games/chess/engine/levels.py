@@ -8,11 +8,11 @@ import random
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from plywise.games.chess.attacks import RANK_2, RANK_7
-from plywise.games.chess.engine.root import MAX_ITERATIONS, Variation
+from plywise.games.chess.engine.root import MAX_ITERATIONS, PrincipalVariation
 from plywise.games.chess.engine.scores import MATE_FOUND
-from plywise.games.chess.pieces import MAX_MOVES
 from plywise.games.chess.rules import Position
+from plywise.games.chess.rules.attacks import RANK_2, RANK_7
+from plywise.games.chess.rules.pieces import MAX_MOVES
 from plywise.jit import popcount
 
 
@@ -55,13 +55,18 @@ def level_for(number: int | None, game: Sequence[Position], varied: bool) -> Lev
 
 
 def misjudged(
-    lines: list[Variation], level: Level, glance: Callable[[int], int], chance: random.Random
-) -> list[Variation]:
-    """The lines with the level's choice first. `glance` values a move without its replies."""
+    lines: list[PrincipalVariation],
+    level: Level,
+    static_score: Callable[[int], int],
+    chance: random.Random,
+) -> list[PrincipalVariation]:
+    """The lines with the level's choice first. `static_score` values a move without its replies."""
 
-    def impression(line: Variation) -> float:
+    def impression(line: PrincipalVariation) -> float:
         overlooked = chance.random() < level.oversight
-        return (glance(line.moves[0]) if overlooked else line.score) + level.error * chance.random()
+        return (
+            static_score(line.moves[0]) if overlooked else line.score
+        ) + level.error * chance.random()
 
     if lines[0].score >= MATE_FOUND:
         return lines

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from plywise.games.chess import polyglot
 from plywise.games.chess.engine import levels
-from plywise.games.chess.engine.driver import Engine, Task, Thought
+from plywise.games.chess.engine.driver import Searcher, SearchResult, SearchTask
 from plywise.games.chess.engine.scores import is_mate
-from plywise.games.chess.syzygy import Tablebases, Verdict
+from plywise.games.chess.engine.syzygy import RootRank, RootTablebases
 
 BOOK_DEPTH = 6
 """A book move is searched only to have a value and a reply to show."""
@@ -16,23 +16,23 @@ LEAST_PROBING_SECONDS = 0.5
 """With less on the clock, the tables are not read."""
 
 
-class Player(Engine):
+class ChessEngine(Searcher):
     def __init__(self) -> None:
         super().__init__()
-        self._tablebases: Tablebases | None = None
+        self._tablebases: RootTablebases | None = None
 
     def close(self) -> None:
         if self._tablebases:
             self._tablebases.close()
         self._tablebases = None
 
-    def tablebases(self, folders: Path) -> Tablebases:
+    def tablebases(self, folders: Path) -> RootTablebases:
         if self._tablebases is None or self._tablebases.folders != folders:
             self.close()
-            self._tablebases = Tablebases(folders)
+            self._tablebases = RootTablebases(folders)
         return self._tablebases
 
-    def think(self, task: Task) -> Thought:
+    def think(self, task: SearchTask) -> SearchResult:
         request, limit = task.request, task.request.limit
         book, folders = request.options.get("book"), request.options.get("syzygy")
         if book and not limit.infinite:
@@ -41,38 +41,38 @@ class Player(Engine):
                 return self._from_book(task, known)
         hurried = limit.clock and limit.clock.remaining < LEAST_PROBING_SECONDS
         if folders and not hurried and request.level not in levels.LEVELS:
-            verdicts = self.tablebases(folders).verdicts(task.position, task.moves, request.history)
-            if verdicts:
-                return self._from_tablebases(task, verdicts)
+            ranks = self.tablebases(folders).ranks(task.position, task.moves, request.history)
+            if ranks:
+                return self._from_tablebases(task, ranks)
         return super().think(task)
 
-    def _from_book(self, task: Task, known: dict[int, int]) -> Thought:
+    def _from_book(self, task: SearchTask, known: dict[int, int]) -> SearchResult:
         """A game draws a move by its weight; an analysis shows the heaviest."""
         request = task.request
         moves = sorted(known, key=lambda move: -known[move])[: request.top or 1]
         if task.varied:
             moves = random.Random(request.seed).choices(list(known), list(known.values()))
         limit = replace(request.limit, depth=min(request.limit.depth or BOOK_DEPTH, BOOK_DEPTH))
-        thought = super().think(Task(task.position, moves, replace(request, limit=limit)))
-        return replace(thought, source="book")
+        result = super().think(SearchTask(task.position, moves, replace(request, limit=limit)))
+        return replace(result, source="book")
 
-    def _from_tablebases(self, task: Task, verdicts: dict[int, Verdict]) -> Thought:
+    def _from_tablebases(self, task: SearchTask, ranks: dict[int, RootRank]) -> SearchResult:
         """The search chooses among the moves that the tables rank best, and may find a mate."""
         request = task.request
-        ranks = sorted((verdict.rank for verdict in verdicts.values()), reverse=True)
-        least = ranks[: request.top or 1][-1]
+        ordered = sorted((ranked.rank for ranked in ranks.values()), reverse=True)
+        least = ordered[: request.top or 1][-1]
 
-        def corrected(thought: Thought) -> Thought:
+        def corrected(result: SearchResult) -> SearchResult:
             lines = [
-                line if is_mate(line.score) else line._replace(score=verdicts[line.moves[0]].score)
-                for line in thought.lines
+                line if is_mate(line.score) else line._replace(score=ranks[line.moves[0]].score)
+                for line in result.lines
             ]
-            lines.sort(key=lambda line: verdicts[line.moves[0]].rank, reverse=True)
-            return replace(thought, lines=lines[: request.top or 1], source="tablebase")
+            lines.sort(key=lambda line: ranks[line.moves[0]].rank, reverse=True)
+            return replace(result, lines=lines[: request.top or 1], source="tablebase")
 
-        moves = [move for move, verdict in verdicts.items() if verdict.rank >= least]
+        moves = [move for move, ranked in ranks.items() if ranked.rank >= least]
         # Where moves of several ranks are wanted, the search's order must not decide which show.
-        asked = replace(request, top=len(moves)) if least < ranks[0] else request
+        asked = replace(request, top=len(moves)) if least < ordered[0] else request
         if report := request.on_update:
-            asked = replace(asked, on_update=lambda thought: report(corrected(thought)))
+            asked = replace(asked, on_update=lambda result: report(corrected(result)))
         return corrected(super().think(replace(task, moves=moves, request=asked)))

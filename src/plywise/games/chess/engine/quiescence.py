@@ -1,10 +1,9 @@
-"""Plays out captures and checks' answers, so that only quiet positions are evaluated."""
+"""Quiescence search: captures and check evasions, so that only quiet positions are evaluated."""
 
 import numpy as np
 
 from plywise import jit
-from plywise.games.chess.engine import picker, tuning
-from plywise.games.chess.engine.exchange import material_won, wins_at_least
+from plywise.games.chess.engine import movepick, tuning
 from plywise.games.chess.engine.scores import (
     INFINITE,
     MATE,
@@ -12,76 +11,83 @@ from plywise.games.chess.engine.scores import (
     MAX_PLY,
     NO_SCORE,
     is_mate,
-    moved,
+    mate_adjusted,
 )
-from plywise.games.chess.engine.table import LOWER, UPPER, Record
+from plywise.games.chess.engine.see import material_gain, see_at_least
+from plywise.games.chess.engine.transposition import LOWER, UPPER, TranspositionEntry
 from plywise.games.chess.engine.worker import Worker, has_moves
-from plywise.games.chess.movegen import constraints_of
-from plywise.games.chess.pieces import MAX_MOVES, NO_MOVE
 from plywise.games.chess.rules import Position
+from plywise.games.chess.rules.movegen import constraints_of
+from plywise.games.chess.rules.pieces import MAX_MOVES, NO_MOVE
 
 
-def quiesce(worker: Worker, position: Position, alpha: int, beta: int, ply: int) -> int:
-    frame = worker.frame(ply)
+def quiescence(worker: Worker, position: Position, alpha: int, beta: int, ply: int) -> int:
+    here = worker.at_ply(ply)
     if worker.must_stop() or ply >= MAX_PLY or worker.is_draw(position, ply):
         return 0
-    in_check, principal = bool(frame.in_check), beta - alpha > 1
-    record = worker.table.read(frame.key)
-    recalled = moved(record.score, -ply)
-    if not principal and record.settles(recalled, beta):
-        return recalled
+    in_check, is_pv = bool(here.in_check), beta - alpha > 1
+    entry = worker.table.probe(here.key)
+    tt_score = mate_adjusted(entry.score, -ply)
+    if not is_pv and entry.bound_holds(tt_score, beta):
+        return tt_score
 
-    best, standing, estimate = -INFINITE, -INFINITE, record.estimate
+    best, stand_pat, static_eval = -INFINITE, -INFINITE, entry.static_eval
     if not in_check:
         if not jit.without_lowest(position.ours) and not has_moves(position):
             return 0
-        if estimate == NO_SCORE:
-            estimate = worker.estimate(position)
-        best = standing = worker.corrected(position, estimate, ply)
-        if record.settles(recalled, best) and not is_mate(recalled):
-            best = recalled
+        if static_eval == NO_SCORE:
+            static_eval = worker.static_eval(position)
+        best = stand_pat = worker.corrected_eval(position, static_eval, ply)
+        if entry.bound_holds(tt_score, best) and not is_mate(tt_score):
+            best = tt_score
         if best >= beta:
-            if record.estimate == NO_SCORE:
-                worker.table.write(frame.key, Record(NO_MOVE, 0, estimate, 0, 0, False))
+            if entry.static_eval == NO_SCORE:
+                worker.table.store(
+                    here.key, TranspositionEntry(NO_MOVE, 0, static_eval, 0, 0, False)
+                )
             return best
         alpha = max(alpha, best)
 
-    limits, moves = constraints_of(position), jit.scratch(np.int64, MAX_MOVES)
-    hint = record.move if in_check or position.is_noisy(record.move) else NO_MOVE
-    picked, best_move = picker.new_picker(hint), NO_MOVE
+    constraints, moves = constraints_of(position), jit.scratch(np.int64, MAX_MOVES)
+    tt_move = entry.move if in_check or position.is_noisy(entry.move) else NO_MOVE
+    picker, best_move = movepick.new_move_picker(tt_move), NO_MOVE
     while best < beta:
-        # In check, quiet answers are tried only until one is found that is not mated.
-        desperate = best <= -MATE_FOUND
-        picked = picker.advance(picked, worker, position, limits, ply, moves, desperate)
-        move = picked.move
-        if move == NO_MOVE or (picked.stage == picker.BAD_NOISY and not desperate):
+        # In check, quiet evasions are tried only until one is found that is not mated.
+        needs_evasion = best <= -MATE_FOUND
+        picker = movepick.next_move(
+            picker, worker, position, constraints, ply, moves, needs_evasion
+        )
+        move = picker.move
+        if move == NO_MOVE or (picker.stage == movepick.BAD_NOISY and not needs_evasion):
             break
-        if not in_check and _is_futile(position, move, standing, alpha):
-            best = max(best, min(alpha, standing + tuning.QUIESCENCE_MARGIN))
+        if not in_check and _delta_pruning(position, move, stand_pat, alpha):
+            best = max(best, min(alpha, stand_pat + tuning.DELTA_MARGIN))
             continue
-        child = worker.descend(position, move, ply)
-        score = -quiesce(worker, child, -beta, -alpha, ply + 1)
+        child = worker.make_move(position, move, ply)
+        score = -quiescence(worker, child, -beta, -alpha, ply + 1)
         if worker.stopped:
             return 0
         best = max(best, score)
         if score > alpha:
             alpha, best_move = score, move
-            if principal:
-                worker.extend_line(ply, move)
+            if is_pv:
+                worker.update_pv(ply, move)
     if best == -INFINITE:
         return ply - MATE
     bound = LOWER if best >= beta else UPPER
-    found = Record(best_move, moved(best, ply), estimate, 0, bound, record.principal)
-    worker.table.write(frame.key, found)
+    found = TranspositionEntry(
+        best_move, mate_adjusted(best, ply), static_eval, 0, bound, entry.was_pv
+    )
+    worker.table.store(here.key, found)
     return best
 
 
 @jit.inline
-def _is_futile(position: Position, move: int, standing: int, alpha: int) -> bool:
-    """Whether a capture cannot lift the score to alpha. One that checks might, by mating."""
-    shortfall = alpha - standing - tuning.QUIESCENCE_MARGIN
+def _delta_pruning(position: Position, move: int, stand_pat: int, alpha: int) -> bool:
+    """Delta pruning: the capture cannot lift the score to alpha. One that checks might mate."""
+    shortfall = alpha - stand_pat - tuning.DELTA_MARGIN
     if shortfall < 0:
         return False
-    if material_won(position, move) > shortfall and wins_at_least(position, move, 1):
+    if material_gain(position, move) > shortfall and see_at_least(position, move, 1):
         return False
     return position.play(move).checkers() == 0

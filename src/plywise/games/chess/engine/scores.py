@@ -6,7 +6,7 @@ MATE_FOUND = MATE - 2 * MAX_PLY
 """Scores from here up are mates."""
 INFINITE = MATE + 1
 NO_SCORE = -INFINITE - 1
-MAX_ESTIMATE = 15_000
+MAX_STATIC_EVAL = 15_000
 TABLEBASE_WIN = 20_000
 
 
@@ -14,8 +14,8 @@ def is_mate(score: int) -> bool:
     return abs(score) >= MATE_FOUND
 
 
-def moved(score: int, plies: int) -> int:
-    """A score as seen from so many plies further down the line."""
+def mate_adjusted(score: int, plies: int) -> int:
+    """A mate's distance counted from so many plies further down the line, as the TT stores it."""
     if not is_mate(score):
         return score
     return score + plies if score > 0 else score - plies

@@ -4,37 +4,37 @@ import numpy as np
 
 from plywise import jit
 from plywise.games.chess.engine import tuning
-from plywise.games.chess.engine.history import NO_GESTURE, History, gesture_of
-from plywise.games.chess.engine.scores import MAX_ESTIMATE, MAX_PLY
-from plywise.games.chess.engine.table import Table
+from plywise.games.chess.engine.history import NO_PIECE_TO, History, piece_to_of
+from plywise.games.chess.engine.scores import MAX_PLY, MAX_STATIC_EVAL
+from plywise.games.chess.engine.transposition import TranspositionTable
 from plywise.games.chess.evaluate import Evaluator
-from plywise.games.chess.pieces import MAX_MOVES, NO_MOVE
 from plywise.games.chess.rules import FIFTY_MOVES, Position
+from plywise.games.chess.rules.pieces import MAX_MOVES, NO_MOVE
 
-RING = 256
-"""Plies are indexes modulo this, so that the game's past lies just before the root."""
+STACK_SIZE = 256
+"""The search stack is a ring, so that the game's past lies just before the root."""
 MOVE_CODES = 2**15
 
-FRAME = np.dtype(
+STACK_ENTRY = np.dtype(
     [
         ("key", "i8"),
         ("in_check", "?"),
         ("reversible", "i4"),  # Plies back to which a repetition could reach.
-        ("estimate", "i4"),
-        ("gesture", "i4"),  # Of the move being searched.
+        ("static_eval", "i4"),
+        ("piece_to", "i4"),  # Of the move being searched.
         ("quiet", "?"),  # Whether that move is.
-        ("killer", "i4"),  # The quiet move that last refuted a sibling.
-        ("excluded", "i4"),  # The move to leave out, in a test of whether it is the only good one.
-        ("refutations", "i4"),  # Cut-offs at this ply since the grandparent began.
+        ("killer", "i4"),  # The quiet move that last caused a cutoff at this ply.
+        ("excluded", "i4"),  # The TT move, during its singular search.
+        ("cutoffs", "i4"),  # Beta cutoffs at this ply since the grandparent began.
         ("double_extensions", "i4"),
-        ("line_length", "i4"),
+        ("pv_length", "i4"),
     ],
     align=True,
 )
 
 
 class Worker(jit.Struct):
-    table: Table
+    table: TranspositionTable
     history: History
     evaluator: Evaluator
     halt: jit.Flag
@@ -43,40 +43,40 @@ class Worker(jit.Struct):
     node_limit: int
     stopped: bool
     """Once this is set, scores mean nothing and must not be stored."""
-    thorough: bool
+    full_width: bool
     """Whether to search every move to the full depth."""
-    wary_until: int
-    """For so many nodes the search prunes little and follows checks, so as to see sacrifices."""
+    tactical_until: int
+    """Tactical mode lasts for so many nodes: little pruning, and checks extended."""
     root_depth: int
-    deepest: int
-    no_null_before: int
+    seldepth: int
+    null_move_min_ply: int
 
     best_move: int
-    """With `best_score`, and the line in `lines[0]`: the root's best so far."""
+    """With `best_score`, and the line in `pv_table[0]`: the root's best so far."""
     best_score: int
-    banned: jit.Array = jit.array(np.bool_, MOVE_CODES)
+    root_excluded: jit.Array = jit.array(np.bool_, MOVE_CODES)
     """Moves not to play at the root."""
-    effort: jit.Array = jit.array(np.int64, MOVE_CODES)
+    root_nodes: jit.Array = jit.array(np.int64, MOVE_CODES)
     """Nodes spent under each move of the root."""
 
-    frames: jit.Array = jit.array(FRAME, RING)
-    drawn: jit.Array = jit.array(np.int64, RING)
+    stack: jit.Array = jit.array(STACK_ENTRY, STACK_SIZE)
+    repetition_keys: jit.Array = jit.array(np.int64, STACK_SIZE)
     """By ply, a key that draws if it comes again: any in the search, and any that stood twice."""
-    lines: jit.Array = jit.array(np.int16, MAX_PLY + 2, MAX_PLY + 2)
+    pv_table: jit.Array = jit.array(np.int16, MAX_PLY + 2, MAX_PLY + 2)
 
-    def frame(self, ply: int) -> np.record:
-        return self.frames[ply & RING - 1]  # type: ignore[no-any-return]
+    def at_ply(self, ply: int) -> np.record:
+        return self.stack[ply & STACK_SIZE - 1]  # type: ignore[no-any-return]
 
-    def before(self, ply: int) -> tuple[int, int, int]:
-        """The gestures that history tables pair a move with."""
+    def previous(self, ply: int) -> tuple[int, int, int]:
+        """The piece-to indexes under which continuation history is kept."""
         return (
-            int(self.frame(ply - 1).gesture),
-            int(self.frame(ply - 2).gesture),
-            int(self.frame(ply - 4).gesture),
+            int(self.at_ply(ply - 1).piece_to),
+            int(self.at_ply(ply - 2).piece_to),
+            int(self.at_ply(ply - 4).piece_to),
         )
 
-    def is_wary(self) -> bool:
-        return self.nodes < self.wary_until
+    def is_tactical(self) -> bool:
+        return self.nodes < self.tactical_until
 
     def must_stop(self) -> bool:
         if self.nodes >= self.node_limit or self.halt.is_set():
@@ -84,48 +84,49 @@ class Worker(jit.Struct):
         return self.stopped
 
     @jit.inline
-    def descend(self, position: Position, move: int, ply: int) -> Position:
-        """Plays a move, or passes for NO_MOVE, and sets up the next ply."""
-        here, there = self.frame(ply), self.frame(ply + 1)
-        child = position.play(move) if move != NO_MOVE else position.passed()
+    def make_move(self, position: Position, move: int, ply: int) -> Position:
+        """Plays a move, or a null move for NO_MOVE, and fills the next ply's stack entry."""
+        here, there = self.at_ply(ply), self.at_ply(ply + 1)
+        child = position.play(move) if move != NO_MOVE else position.null_move()
         key = child.key()
         self.table.prefetch(key)
-        there.key = self.drawn[ply + 1 & RING - 1] = key
+        there.key = self.repetition_keys[ply + 1 & STACK_SIZE - 1] = key
         there.in_check = child.checkers() != 0
         there.reversible = min(child.halfmoves, here.reversible + 1) if move != NO_MOVE else 0
         there.double_extensions = here.double_extensions
-        there.line_length = 0
-        here.gesture = gesture_of(position, move) if move != NO_MOVE else NO_GESTURE
+        there.pv_length = 0
+        here.piece_to = piece_to_of(position, move) if move != NO_MOVE else NO_PIECE_TO
         here.quiet = move != NO_MOVE and not position.is_noisy(move)
         self.nodes += int(not self.stopped)
         return child
 
     @jit.inline
     def is_draw(self, position: Position, ply: int) -> bool:
-        frame = self.frame(ply)
+        here = self.at_ply(ply)
         if position.halfmoves >= FIFTY_MOVES:
-            return not frame.in_check or has_moves(position)
-        for back in range(4, frame.reversible + 1, 2):
-            if self.drawn[ply - back & RING - 1] == frame.key:
+            return not here.in_check or has_moves(position)
+        for back in range(4, here.reversible + 1, 2):
+            if self.repetition_keys[ply - back & STACK_SIZE - 1] == here.key:
                 return True
         return position.insufficient_material()
 
     @jit.inline
-    def corrected(self, position: Position, estimate: int, ply: int) -> int:
-        fade = tuning.FIFTY_MOVE_FADE
-        faded = int(estimate * (fade - min(position.halfmoves, FIFTY_MOVES)) / fade)
-        return faded + self.history.correction(position, self.before(ply))
+    def corrected_eval(self, position: Position, static_eval: int, ply: int) -> int:
+        """The static eval, scaled down as the fifty-move count rises, plus correction history."""
+        scale = tuning.FIFTY_MOVE_SCALE
+        scaled = int(static_eval * (scale - min(position.halfmoves, FIFTY_MOVES)) / scale)
+        return scaled + self.history.correction(position, self.previous(ply))
 
-    def estimate(self, position: Position) -> int:
-        return max(-MAX_ESTIMATE, min(self.evaluator.evaluate(position), MAX_ESTIMATE))
+    def static_eval(self, position: Position) -> int:
+        return max(-MAX_STATIC_EVAL, min(self.evaluator.evaluate(position), MAX_STATIC_EVAL))
 
-    def extend_line(self, ply: int, move: int) -> None:
-        """Makes this ply's best line a move and then the next ply's."""
-        length = self.frame(ply + 1).line_length
-        self.lines[ply, 0] = move
+    def update_pv(self, ply: int, move: int) -> None:
+        """The triangular PV table: this ply's line becomes a move and then the next ply's line."""
+        length = self.at_ply(ply + 1).pv_length
+        self.pv_table[ply, 0] = move
         for index in range(length):
-            self.lines[ply, index + 1] = self.lines[ply + 1, index]
-        self.frame(ply).line_length = length + 1
+            self.pv_table[ply, index + 1] = self.pv_table[ply + 1, index]
+        self.at_ply(ply).pv_length = length + 1
 
 
 def has_moves(position: Position) -> bool:

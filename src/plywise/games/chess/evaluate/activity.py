@@ -3,7 +3,11 @@
 from typing import NamedTuple
 
 from plywise import jit
-from plywise.games.chess.attacks import (
+from plywise.games.chess.evaluate import terms
+from plywise.games.chess.evaluate.placement import placed
+from plywise.games.chess.evaluate.terms import MAX_MOBILITY, Weigher
+from plywise.games.chess.rules import Position
+from plywise.games.chess.rules.attacks import (
     FILE_A,
     FILE_H,
     LIGHT_SQUARES,
@@ -22,11 +26,7 @@ from plywise.games.chess.attacks import (
     sideways,
     their_pawn_attacks,
 )
-from plywise.games.chess.evaluate import terms
-from plywise.games.chess.evaluate.placement import placed
-from plywise.games.chess.evaluate.terms import MOST_MOVES, Scales
-from plywise.games.chess.pieces import BISHOP, KNIGHT, QUEEN, ROOK
-from plywise.games.chess.rules import Position
+from plywise.games.chess.rules.pieces import BISHOP, KNIGHT, QUEEN, ROOK
 from plywise.jit import bit, byteswap, lowest, popcount, shl, shr, without_lowest
 
 _CENTRE = 0x0000001818000000
@@ -34,7 +34,7 @@ _CENTRE_FILES = 0x3C3C3C3C3C3C3C3C
 _THEIR_HALF = -1 << 32
 
 
-class Reach(NamedTuple):
+class AttackMaps(NamedTuple):
     """The squares that one side attacks."""
 
     pawns: int
@@ -46,8 +46,8 @@ class Reach(NamedTuple):
     """By anything, the king included."""
     twice: int
 
-    def mirrored(self) -> "Reach":
-        return Reach(
+    def mirrored(self) -> "AttackMaps":
+        return AttackMaps(
             byteswap(self.pawns),
             byteswap(self.knights),
             byteswap(self.bishops),
@@ -62,10 +62,10 @@ class Activity(NamedTuple):
     score: int
     danger: int
     """To their king."""
-    reach: Reach
+    attack_maps: AttackMaps
 
 
-class _Squad(NamedTuple):
+class _PieceTerms(NamedTuple):
     """The pieces of one kind."""
 
     score: int
@@ -94,12 +94,14 @@ def _attacks(position: Position, piece: int, square: int) -> int:
 
 
 @jit.inline
-def _squad(scales: Scales, position: Position, piece: int, pieces: int, room: int) -> _Squad:
-    """`room` is the squares that count as moves."""
+def _piece_terms(
+    weigher: Weigher, position: Position, piece: int, pieces: int, mobility_area: int
+) -> _PieceTerms:
+    """`mobility_area` is the squares that count as moves."""
     king, their_king = position.king, position.their_king
     zone, pawns = king_zone(their_king), position.pawns & position.ours
-    score = scales.weigh(terms.MATERIAL + piece, popcount(pieces))
-    score += scales.weigh(terms.WITH_PAWNS + piece, popcount(pieces) * (popcount(pawns) - 5))
+    score = weigher.weigh(terms.MATERIAL + piece, popcount(pieces))
+    score += weigher.weigh(terms.WITH_PAWNS + piece, popcount(pieces) * (popcount(pawns) - 5))
     once = twice = attackers = hits = forward = 0
     while pieces:
         square = lowest(pieces)
@@ -109,31 +111,33 @@ def _squad(scales: Scales, position: Position, piece: int, pieces: int, room: in
         once |= attacks
         attackers += int(attacks & zone != 0)
         hits += popcount(attacks & zone)
-        forward += popcount(attacks & room & _THEIR_HALF)
-        score += placed(scales, piece, square, king, their_king)
-        score += scales.weigh(terms.MOBILITY + piece * MOST_MOVES + popcount(attacks & room), 1)
+        forward += popcount(attacks & mobility_area & _THEIR_HALF)
+        score += placed(weigher, piece, square, king, their_king)
+        score += weigher.weigh(
+            terms.MOBILITY + piece * MAX_MOBILITY + popcount(attacks & mobility_area), 1
+        )
         if piece == BISHOP:
-            score += _bishop(scales, position, square)
-    score += scales.weigh(terms.FORWARD_MOBILITY + piece, forward)
-    danger = scales.weigh(terms.ZONE_ATTACKERS + piece, attackers)
-    return _Squad(score, danger + scales.weigh(terms.ZONE_ATTACKS + piece, hits), once, twice)
+            score += _bishop(weigher, position, square)
+    score += weigher.weigh(terms.FORWARD_MOBILITY + piece, forward)
+    danger = weigher.weigh(terms.ZONE_ATTACKERS + piece, attackers)
+    return _PieceTerms(score, danger + weigher.weigh(terms.ZONE_ATTACKS + piece, hits), once, twice)
 
 
 @jit.inline
-def _bishop(scales: Scales, position: Position, square: int) -> int:
+def _bishop(weigher: Weigher, position: Position, square: int) -> int:
     pawns = position.pawns & (LIGHT_SQUARES if LIGHT_SQUARES & bit(square) else ~LIGHT_SQUARES)
     blocked = pawns & position.ours & shr(position.occupied, 8)
     sees_centre = without_lowest(bishop_attacks(square, position.pawns) & _CENTRE) != 0
     return (
-        scales.weigh(terms.BISHOP_PAWNS, popcount(pawns & position.ours))
-        + scales.weigh(terms.BISHOP_PAWNS + 1, popcount(blocked))
-        + scales.weigh(terms.BISHOP_PAWNS + 2, popcount(pawns & position.theirs))
-        + scales.weigh(terms.LONG_DIAGONAL, int(sees_centre))
+        weigher.weigh(terms.BISHOP_PAWNS, popcount(pawns & position.ours))
+        + weigher.weigh(terms.BISHOP_PAWNS + 1, popcount(blocked))
+        + weigher.weigh(terms.BISHOP_PAWNS + 2, popcount(pawns & position.theirs))
+        + weigher.weigh(terms.LONG_DIAGONAL, int(sees_centre))
     )
 
 
 @jit.inline
-def _posts(scales: Scales, position: Position, reach: Reach) -> int:
+def _piece_placement(weigher: Weigher, position: Position, attack_maps: AttackMaps) -> int:
     """What the pawns make of the pieces' squares."""
     ours = position.ours
     pawns, their_pawns = position.pawns & ours, position.pawns & position.theirs
@@ -142,45 +146,49 @@ def _posts(scales: Scales, position: Position, reach: Reach) -> int:
         position.bishops & ours,
         position.rooks & ours,
     )
-    outposts = (RANK_4 | RANK_5 | RANK_6) & reach.pawns & ~below(sideways(their_pawns))
+    outposts = (RANK_4 | RANK_5 | RANK_6) & attack_maps.pawns & ~below(sideways(their_pawns))
     rams = pawns & shr(their_pawns, 8)
     unblocked = rooks & ~below(pawns)
     pair = bishops & LIGHT_SQUARES != 0 and bishops & ~LIGHT_SQUARES != 0
     space = _CENTRE_FILES & (RANK_2 | RANK_3 | RANK_4) & below(pawns)
     space &= ~their_pawn_attacks(their_pawns)
     return (
-        scales.weigh(terms.BISHOP_PAIR, int(pair))
-        + scales.weigh(terms.OUTPOST, popcount(knights & outposts))
-        + scales.weigh(terms.OUTPOST + 1, popcount(bishops & outposts))
-        + scales.weigh(terms.OUTPOST + 2, popcount(reach.knights & outposts & ~ours))
-        + scales.weigh(terms.BEHIND_PAWN, popcount((knights | bishops) & shr(position.pawns, 8)))
-        + scales.weigh(terms.KNIGHT_RAMS, popcount(knights) * popcount(rams))
-        + scales.weigh(terms.ROOK_FILE, popcount(unblocked & ~below(their_pawns) & ~above(pawns)))
-        + scales.weigh(terms.ROOK_FILE + 1, popcount(unblocked & below(their_pawns)))
-        + scales.weigh(terms.ROOK_FILE + 2, popcount(rooks & below(rams)))
-        + scales.weigh(terms.ROOK_PAIR, popcount(reach.rooks & position.straight_sliders & ours))
-        + scales.weigh(terms.SPACE, popcount(space) * popcount(position.officers & ours) >> 2)
+        weigher.weigh(terms.BISHOP_PAIR, int(pair))
+        + weigher.weigh(terms.OUTPOST, popcount(knights & outposts))
+        + weigher.weigh(terms.OUTPOST + 1, popcount(bishops & outposts))
+        + weigher.weigh(terms.OUTPOST + 2, popcount(attack_maps.knights & outposts & ~ours))
+        + weigher.weigh(terms.BEHIND_PAWN, popcount((knights | bishops) & shr(position.pawns, 8)))
+        + weigher.weigh(terms.KNIGHT_RAMS, popcount(knights) * popcount(rams))
+        + weigher.weigh(terms.ROOK_FILE, popcount(unblocked & ~below(their_pawns) & ~above(pawns)))
+        + weigher.weigh(terms.ROOK_FILE + 1, popcount(unblocked & below(their_pawns)))
+        + weigher.weigh(terms.ROOK_FILE + 2, popcount(rooks & below(rams)))
+        + weigher.weigh(
+            terms.ROOK_PAIR, popcount(attack_maps.rooks & position.straight_sliders & ours)
+        )
+        + weigher.weigh(terms.SPACE, popcount(space) * popcount(position.non_pawns & ours) >> 2)
     )
 
 
-def activity(scales: Scales, position: Position) -> Activity:
+def activity(weigher: Weigher, position: Position) -> Activity:
     ours = position.ours
     pawns = position.pawns & ours
     stuck = pawns & (shr(position.occupied, 8) | RANK_2) | position.kings & ours
-    room = ~stuck & ~their_pawn_attacks(position.pawns & position.theirs)
-    knights = _squad(scales, position, KNIGHT, position.knights & ours, room)
-    bishops = _squad(scales, position, BISHOP, position.bishops & ours, room)
-    rooks = _squad(scales, position, ROOK, position.rooks & ours, room)
-    queens = _squad(scales, position, QUEEN, position.queens & ours, room)
+    mobility_area = ~stuck & ~their_pawn_attacks(position.pawns & position.theirs)
+    knights = _piece_terms(weigher, position, KNIGHT, position.knights & ours, mobility_area)
+    bishops = _piece_terms(weigher, position, BISHOP, position.bishops & ours, mobility_area)
+    rooks = _piece_terms(weigher, position, ROOK, position.rooks & ours, mobility_area)
+    queens = _piece_terms(weigher, position, QUEEN, position.queens & ours, mobility_area)
 
     by_pawns, by_king = our_pawn_attacks(pawns), king_attacks(position.king)
     once = by_pawns | by_king
     twice = by_pawns & by_king | shl(pawns & ~FILE_A, 7) & shl(pawns & ~FILE_H, 9)
     score = danger = 0
-    for squad in (knights, bishops, rooks, queens):
-        twice |= squad.twice | once & squad.once
-        once |= squad.once
-        score += squad.score
-        danger += squad.danger
-    reach = Reach(by_pawns, knights.once, bishops.once, rooks.once, queens.once, once, twice)
-    return Activity(score + _posts(scales, position, reach), danger, reach)
+    for kind in (knights, bishops, rooks, queens):
+        twice |= kind.twice | once & kind.once
+        once |= kind.once
+        score += kind.score
+        danger += kind.danger
+    attack_maps = AttackMaps(
+        by_pawns, knights.once, bishops.once, rooks.once, queens.once, once, twice
+    )
+    return Activity(score + _piece_placement(weigher, position, attack_maps), danger, attack_maps)

@@ -1,12 +1,15 @@
-"""Endings whose result is known, and how drawish the others are. "Us" is the stronger side."""
+"""Endings whose result is known, and scale factors for drawish ones. "Us" is the stronger side.
 
-from plywise.games.chess import textbook
-from plywise.games.chess.attacks import FILE_A, FILE_H, LIGHT_SQUARES, distance
+The mop-up terms, which drive a lone king to the edge or the right corner and bring ours close,
+follow Stockfish's formulas.
+"""
+
 from plywise.games.chess.evaluate import kpk, terms
 from plywise.games.chess.evaluate.pawns import passed_pawns
 from plywise.games.chess.evaluate.placement import wing_of
-from plywise.games.chess.evaluate.terms import PAWN_COUNTS, Scales, middlegame_of
-from plywise.games.chess.rules import Position
+from plywise.games.chess.evaluate.terms import PAWN_COUNTS, Weigher, middlegame_of
+from plywise.games.chess.rules import Position, material
+from plywise.games.chess.rules.attacks import FILE_A, FILE_H, LIGHT_SQUARES, distance
 from plywise.jit import bit, lowest, popcount
 
 UNKNOWN = -1
@@ -30,13 +33,13 @@ _DECISIVE_LEAD = 350
 _QUEENSIDE = 0x0F0F0F0F0F0F0F0F
 
 
-def against_lone_king(position: Position, waiting: int) -> int:
+def against_lone_king(position: Position, their_turn: int) -> int:
     """In centipawns, or UNKNOWN. A win is scored so that progress towards mate raises it."""
     king, lone = position.king, position.their_king
     bishops = position.bishops
     if popcount(position.ours) == 2 and position.pawns:
         pawn = lowest(position.pawns)
-        won = kpk.pawn_wins(pawn, king, lone, waiting)
+        won = kpk.pawn_wins(pawn, king, lone, their_turn)
         return WON_PAWN_ENDING + PAWN_STEP * (pawn >> 3) if won else 0
     both_colours = bishops & LIGHT_SQUARES != 0 and bishops & ~LIGHT_SQUARES != 0
     if position.straight_sliders or both_colours or popcount(position.knights) > 2:
@@ -47,13 +50,13 @@ def against_lone_king(position: Position, waiting: int) -> int:
         cornered = KING_TO_CORNER * abs(7 - (lone >> 3) - file)
     else:
         return UNKNOWN if position.pawns else 0
-    material = textbook.material(position, position.ours)
-    return FORCED_MATE + material + cornered + KINGS_CLOSE * (7 - distance(king, lone))
+    lead = material.total(position, position.ours)
+    return FORCED_MATE + lead + cornered + KINGS_CLOSE * (7 - distance(king, lone))
 
 
 def _is_fortress(position: Position) -> bool:
     """Rook's pawns whose corner the defender holds, with no bishop to drive it out."""
-    pawns, pieces = position.pawns & position.ours, position.officers & position.ours
+    pawns, pieces = position.pawns & position.ours, position.non_pawns & position.ours
     if not pawns or (pawns & ~FILE_A and pawns & ~FILE_H) or pieces & ~position.bishops:
         return False
     corner = lowest(pawns) | 56
@@ -62,13 +65,13 @@ def _is_fortress(position: Position) -> bool:
 
 
 def _kind(position: Position) -> int:
-    pieces = position.officers
+    pieces = position.non_pawns
     ours, theirs = pieces & position.ours, pieces & position.theirs
     one_each = popcount(ours) == 1 and popcount(theirs) == 1
     bishops = position.bishops
     if _is_fortress(position):
         return FORTRESS
-    lead = textbook.material(position, ours) - textbook.material(position, theirs)
+    lead = material.total(position, ours) - material.total(position, theirs)
     if lead > _DECISIVE_LEAD:
         return FAR_AHEAD
     if lead > 100:
@@ -86,15 +89,15 @@ def _kind(position: Position) -> int:
     return USUAL if pieces else PAWNS_ONLY
 
 
-def scale(scales: Scales, position: Position) -> int:
+def scale(weigher: Weigher, position: Position) -> int:
     """How much of our lead in the ending counts, as a weight that stands for a percentage."""
     pawns = position.pawns & position.ours
     row = terms.SCALE + _kind(position) * PAWN_COUNTS
     one_flank = not position.pawns & _QUEENSIDE or not position.pawns & ~_QUEENSIDE
     passers = passed_pawns(pawns, position.pawns & position.theirs)
     percent = (
-        scales.weigh(row + min(popcount(pawns), PAWN_COUNTS - 1), 1)
-        + scales.weigh(terms.ONE_FLANK, int(one_flank))
-        + scales.weigh(terms.SCALE_PASSERS, min(popcount(passers), 2))
+        weigher.weigh(row + min(popcount(pawns), PAWN_COUNTS - 1), 1)
+        + weigher.weigh(terms.ONE_FLANK, int(one_flank))
+        + weigher.weigh(terms.SCALE_PASSERS, min(popcount(passers), 2))
     )
     return max(0, middlegame_of(percent))

@@ -1,4 +1,4 @@
-"""King and pawn against king, solved backwards in a few milliseconds when this is imported.
+"""The KPK bitbase: king and pawn against king, by retrograde analysis when this is imported.
 
 The tables are indexed by the pawn and its king. Each entry is a bitboard: the squares of the lone
 king on which it loses.
@@ -7,7 +7,7 @@ king on which it loses.
 import numpy as np
 
 from plywise import jit
-from plywise.games.chess.attacks import FILE_A, FILE_H
+from plywise.games.chess.rules.attacks import FILE_A, FILE_H
 
 _SQUARES = np.uint64(1) << np.arange(64, dtype=np.uint64)
 _NOT_A, _NOT_H = np.array([~FILE_A, ~FILE_H]).view(np.uint64)
@@ -47,6 +47,6 @@ def _solve() -> jit.Array:
 _LOST = _solve()
 
 
-def pawn_wins(pawn: int, king: int, lone_king: int, waiting: int) -> bool:
-    """The pawn goes up the board. `waiting` is 1 if the lone king is to move."""
-    return bool(_LOST[waiting, pawn, king] >> lone_king & 1)
+def pawn_wins(pawn: int, king: int, lone_king: int, their_turn: int) -> bool:
+    """The pawn goes up the board. `their_turn` is 1 if the lone king is to move."""
+    return bool(_LOST[their_turn, pawn, king] >> lone_king & 1)

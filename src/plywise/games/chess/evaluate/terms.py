@@ -11,7 +11,7 @@ import numpy as np
 
 from plywise.jit import Array, shl
 
-GRAIN = 16
+WEIGHT_SCALE = 16
 """Weights are in sixteenths of a centipawn."""
 
 LAYOUT: dict[str, slice] = {}
@@ -26,7 +26,7 @@ def _term(name: str, *shape: int) -> int:
 PIECES, SQUARES, RANKS, WINGS, DISTANCES = 7, 64, 8, 4, 8
 OFFSETS = 15 * 8
 """A square as seen from a king: ranks ahead or behind, and files aside."""
-MOST_MOVES = 28
+MAX_MOBILITY = 28
 ENDINGS, PAWN_COUNTS = 11, 5
 
 TEMPO = _term("tempo")
@@ -35,7 +35,7 @@ WITH_PAWNS = _term("piece by own pawns", PIECES)
 PLACE = _term("square, the king being on the right", PIECES, SQUARES)
 BY_OUR_KING = _term("offset from our king", PIECES, OFFSETS)
 BY_THEIR_KING = _term("offset from their king", PIECES, OFFSETS)
-MOBILITY = _term("mobility", PIECES, MOST_MOVES)
+MOBILITY = _term("mobility", PIECES, MAX_MOBILITY)
 FORWARD_MOBILITY = _term("moves into their half", PIECES)
 
 ISOLATED = _term("isolated pawn, by open file and wing", 2, WINGS)
@@ -98,13 +98,13 @@ SCALE_PASSERS = _term("percent for each passed pawn")
 SIZE = max(span.stop for span in LAYOUT.values())
 
 
-class Scales(Protocol):
-    """What the terms are weighed on. Play only sums them; fitting also notes each one."""
+class Weigher(Protocol):
+    """Gives each term its weight. The search only sums them; Texel tuning also traces them."""
 
     def weigh(self, term: int, count: int) -> int:
         """The packed weight of a term, `count` times."""
 
-    def turn_to(self, sign: int) -> None:
+    def set_side(self, sign: int) -> None:
         """Says whose terms follow: 1 for the mover's, -1 for the opponent's."""
 
 
@@ -118,9 +118,9 @@ def packed_table(weights: Array) -> Array:
     return np.asarray(whole[:, 0] + (whole[:, 1] << 32))
 
 
-def ending_of(score: int) -> int:
+def endgame_of(score: int) -> int:
     return (score + (1 << 31)) >> 32
 
 
 def middlegame_of(score: int) -> int:
-    return score - shl(ending_of(score), 32)
+    return score - shl(endgame_of(score), 32)

@@ -8,10 +8,10 @@ import numpy as np
 
 from plywise import jit, paths, text
 from plywise.errors import InputError
-from plywise.games.chess.evaluate.terms import GRAIN, LAYOUT
+from plywise.games.chess.evaluate.terms import LAYOUT, WEIGHT_SCALE
 
 FORMAT = "plywise-chess-weights-1"
-MAX_WEIGHT = 3000 * GRAIN
+MAX_WEIGHT = 3000 * WEIGHT_SCALE
 _MAX_BYTES = 2**20
 
 

@@ -18,7 +18,7 @@ from plywise.games.chess.evaluate.tapered import (
     structures,
     tapered,
 )
-from plywise.games.chess.evaluate.terms import GRAIN, ending_of, middlegame_of, packed_table
+from plywise.games.chess.evaluate.terms import WEIGHT_SCALE, endgame_of, middlegame_of, packed_table
 from plywise.games.chess.evaluate.weights import MAX_WEIGHT
 from plywise.games.chess.rules import Position
 from plywise.games.chess.train.prior import prior
@@ -28,29 +28,29 @@ SPREAD = 170.0
 """The lead in centipawns that multiplies the odds of winning by e."""
 EPOCHS = 6
 BATCH = 2048
-STEP = 0.6 * GRAIN
-RIDGE = 0.0007 / GRAIN**2
+STEP = 0.6 * WEIGHT_SCALE
+RIDGE = 0.0007 / WEIGHT_SCALE**2
 """The pull of each weight towards its prior, against the squared error summed over all samples."""
 MOMENTUM, MEMORY = 0.9, 0.999
 _MOST_TERMS = 2048
 
 
-class Ledger(jit.Struct):
-    """Scales that note each term which they weigh."""
+class Trace(jit.Struct):
+    """An evaluation trace: each term that was weighed, with its count and side."""
 
     weights: jit.Array = jit.array(np.int64, terms.SIZE)
-    noted: jit.Array = jit.array([("term", "i4"), ("count", "i4"), ("sign", "i4")], _MOST_TERMS)
+    entries: jit.Array = jit.array([("term", "i4"), ("count", "i4"), ("sign", "i4")], _MOST_TERMS)
     length: int
     sign: int
     gradient: jit.Array = jit.array(np.float64, terms.SIZE, 2)
 
     def weigh(self, term: int, count: int) -> int:
-        entry = self.noted[self.length]
+        entry = self.entries[self.length]
         entry.term, entry.count, entry.sign = term, count, self.sign
         self.length += int(count != 0)
         return int(self.weights[term]) * count
 
-    def turn_to(self, sign: int) -> None:
+    def set_side(self, sign: int) -> None:
         self.sign = sign
 
 
@@ -79,40 +79,40 @@ def _mark_targets(samples: jit.Array, targets: jit.Array) -> None:
         targets[index] = -1 if unsettled or (lone_king and not position.pawns) else target
 
 
-def _propagate(ledger: Ledger, phase: float, slope: float) -> None:
+def _backpropagate(trace: Trace, phase: float, slope: float) -> None:
     """Adds the derivative of `tapered`, times `slope`, for the terms in the ledger."""
-    our_heat = their_heat = ending = percent = 0
-    for entry in ledger.noted[: ledger.length]:
-        weight = ledger.weights[entry.term] * entry.count
+    our_danger = their_danger = ending = percent = 0
+    for entry in trace.entries[: trace.length]:
+        weight = trace.weights[entry.term] * entry.count
         if entry.term >= terms.SCALE:
             percent += middlegame_of(weight)
             continue
-        ending += ending_of(weight) * entry.sign
+        ending += endgame_of(weight) * entry.sign
         if entry.term >= terms.DANGER:
-            our_heat += middlegame_of(weight) if entry.sign > 0 else 0
-            their_heat += middlegame_of(weight) if entry.sign < 0 else 0
+            our_danger += middlegame_of(weight) if entry.sign > 0 else 0
+            their_danger += middlegame_of(weight) if entry.sign < 0 else 0
     early, late = slope * phase, slope * (1 - phase) / WHOLE
-    for entry in ledger.noted[: ledger.length]:
+    for entry in trace.entries[: trace.length]:
         if entry.term >= terms.SCALE:
-            ledger.gradient[entry.term, 0] += late * ending * entry.count
+            trace.gradient[entry.term, 0] += late * ending * entry.count
             continue
-        heat = max(0, our_heat if entry.sign > 0 else their_heat)
-        squaring = 2 * heat / DANGER_UNIT if entry.term >= terms.DANGER else 1.0
-        ledger.gradient[entry.term, 0] += early * squaring * entry.count * entry.sign
-        ledger.gradient[entry.term, 1] += late * max(0, percent) * entry.count * entry.sign
+        king_danger = max(0, our_danger if entry.sign > 0 else their_danger)
+        squaring = 2 * king_danger / DANGER_UNIT if entry.term >= terms.DANGER else 1.0
+        trace.gradient[entry.term, 0] += early * squaring * entry.count * entry.sign
+        trace.gradient[entry.term, 1] += late * max(0, percent) * entry.count * entry.sign
 
 
 @jit.kernel
-def accumulate(ledger: Ledger, samples: jit.Array, targets: jit.Array) -> float:
+def accumulate(trace: Trace, samples: jit.Array, targets: jit.Array) -> float:
     """Returns the summed squared error, and adds half its gradient to the ledger's."""
     total = 0.0
     for index in range(len(samples)):
         position = _position(samples[index].position)
-        ledger.length = 0
-        expected = _expectation(tapered(ledger, position, structures(ledger, position)))
+        trace.length = 0
+        expected = _expectation(tapered(trace, position, structures(trace, position)))
         error = expected - targets[index]
-        slope = error * expected * (1 - expected) / (SPREAD * GRAIN)
-        _propagate(ledger, phase_of(position) / FULL_PHASE, slope)
+        slope = error * expected * (1 - expected) / (SPREAD * WEIGHT_SCALE)
+        _backpropagate(trace, phase_of(position) / FULL_PHASE, slope)
         total += error * error
     return total
 
@@ -125,13 +125,13 @@ def labelled(samples: jit.Array) -> tuple[jit.Array, jit.Array]:
 
 
 def mean_error(weights: jit.Array, samples: jit.Array, targets: jit.Array) -> float:
-    ledger = Ledger(weights=packed_table(weights))
-    return accumulate(ledger, samples, targets) / max(1, len(samples))
+    trace = Trace(weights=packed_table(weights))
+    return accumulate(trace, samples, targets) / max(1, len(samples))
 
 
 def fitted(weights: jit.Array, samples: jit.Array, targets: jit.Array, seed: int) -> jit.Array:
     """Adam, from the given weights, with a step that shrinks to nothing."""
-    weights, anchor, ledger = weights.astype(np.float64), prior(), Ledger()
+    weights, anchor, trace = weights.astype(np.float64), prior(), Trace()
     velocity, power = np.zeros((2, *weights.shape))
     shuffler = np.random.default_rng(seed)
     parts = max(1, len(samples) // BATCH)
@@ -142,11 +142,11 @@ def fitted(weights: jit.Array, samples: jit.Array, targets: jit.Array, seed: int
         for chosen in np.array_split(shuffler.permutation(len(samples)), parts)
     )
     for step, chosen in enumerate(batches, 1):
-        ledger.weights = packed_table(weights)
-        ledger.gradient[:] = RIDGE * (weights - anchor) / parts
-        accumulate(ledger, samples.take(chosen), targets[chosen])
-        velocity += (1 - MOMENTUM) * (ledger.gradient - velocity)
-        power += (1 - MEMORY) * (ledger.gradient**2 - power)
+        trace.weights = packed_table(weights)
+        trace.gradient[:] = RIDGE * (weights - anchor) / parts
+        accumulate(trace, samples.take(chosen), targets[chosen])
+        velocity += (1 - MOMENTUM) * (trace.gradient - velocity)
+        power += (1 - MEMORY) * (trace.gradient**2 - power)
         direction = velocity / (1 - MOMENTUM**step) / (np.sqrt(power / (1 - MEMORY**step)) + 1e-12)
         weights -= STEP * (1 - (step - 1) / steps) * direction
     return np.asarray(np.rint(weights.clip(-MAX_WEIGHT, MAX_WEIGHT)))

@@ -3,10 +3,16 @@
 import numpy as np
 
 from plywise import jit
-from plywise.games.chess import textbook
 from plywise.games.chess.evaluate import endings, terms
-from plywise.games.chess.evaluate.terms import GRAIN, MOST_MOVES, PAWN_COUNTS, PIECES, RANKS
-from plywise.games.chess.pieces import BISHOP, KNIGHT, QUEEN, ROOK
+from plywise.games.chess.evaluate.terms import (
+    MAX_MOBILITY,
+    PAWN_COUNTS,
+    PIECES,
+    RANKS,
+    WEIGHT_SCALE,
+)
+from plywise.games.chess.rules import material
+from plywise.games.chess.rules.pieces import BISHOP, KNIGHT, QUEEN, ROOK
 
 _MOBILITY = {KNIGHT: (4, 22), BISHOP: (6, 22), ROOK: (6, 18), QUEEN: (12, 14)}
 """A piece's usual number of moves, and what each unit of their square root is worth."""
@@ -21,10 +27,10 @@ def prior() -> jit.Array:
     def run(start: int, length: int) -> jit.Array:
         return weights[start : start + length]
 
-    run(terms.MATERIAL, PIECES)[:] = np.outer(textbook.CENTIPAWNS[:PIECES], (1, _ENDING_MARKUP))
+    run(terms.MATERIAL, PIECES)[:] = np.outer(material.CENTIPAWNS[:PIECES], (1, _ENDING_MARKUP))
     for piece, (usual, worth) in _MOBILITY.items():
-        curve = worth * (np.sqrt(np.arange(MOST_MOVES)) - np.sqrt(usual))
-        run(terms.MOBILITY + piece * MOST_MOVES, MOST_MOVES)[:] = curve[:, None]
+        curve = worth * (np.sqrt(np.arange(MAX_MOBILITY)) - np.sqrt(usual))
+        run(terms.MOBILITY + piece * MAX_MOBILITY, MAX_MOBILITY)[:] = curve[:, None]
     run(terms.PASSED, RANKS)[:] = np.outer(_PASSED, (0.5, 1))
     weights[terms.TEMPO] = 15
     # Squared danger has no slope at zero, so it needs a push to start learning.
@@ -39,4 +45,4 @@ def prior() -> jit.Array:
     percent[endings.OPPOSITE_BISHOPS, 1:] = 55
     percent[endings.LONE_MINOR, 0] = percent[endings.FORTRESS] = 3
     run(terms.SCALE, percent.size)[:, 0] = percent.ravel()
-    return weights * GRAIN
+    return weights * WEIGHT_SCALE

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from plywise import jit
-from plywise.games.chess import fen
-from plywise.games.chess.engine.root import MAX_ITERATIONS, Root
-from plywise.games.chess.engine.table import new_table
+from plywise.games.chess.engine.root import MAX_ITERATIONS, SearchThread
+from plywise.games.chess.engine.transposition import new_transposition_table
+from plywise.games.chess.notation import fen
 from plywise.games.chess.rules import FIFTY_MOVES, Position
 from plywise.search import hooks
 
@@ -42,7 +42,7 @@ class Batch(NamedTuple):
 
 def play_batch(batch: Batch) -> jit.Array:
     """The samples of some games, in the order of play. They depend on the batch alone."""
-    root = Root(new_table(_HASH_MB), batch.weights, jit.Flag(), compiled=True)
+    root = SearchThread(new_transposition_table(_HASH_MB), batch.weights, jit.Flag(), compiled=True)
     chance = random.Random(batch.seed)
     games = [_play(root, _opening(chance), batch.nodes) for _ in range(batch.games)]
     return np.concatenate(games)
@@ -59,14 +59,14 @@ def _opening(chance: random.Random) -> Position:
     return position
 
 
-def _play(root: Root, position: Position, nodes: int) -> jit.Array:
+def _play(root: SearchThread, position: Position, nodes: int) -> jit.Array:
     played: list[tuple[Position, int, int]] = []
     scores: list[int] = []
     """As White sees them, like the result."""
     past = [position.key()]
     result: int | None = None
     while result is None:
-        root.worker.table.begin_search()
+        root.worker.table.new_search()
         root.begin(past)
         for _ in root.deepen(position, range(1, MAX_ITERATIONS)):
             root.worker.node_limit = OVERRUN * nodes

@@ -3,9 +3,9 @@
 import asyncio
 import logging
 import os
-from collections.abc import Coroutine, Mapping
+from collections.abc import Awaitable, Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import chess
 import chess.engine
@@ -16,8 +16,8 @@ from plywise.base.game_type import GameType
 from plywise.base.session import Session
 from plywise.errors import IllegalMoveError, InputError, PlywiseError
 from plywise.game import Analysis, Limit, Request
-from plywise.games.chess.boards import to_board
 from plywise.games.chess.engine.scores import MATE
+from plywise.games.chess.notation.boards import to_board
 
 T = TypeVar("T")
 
@@ -147,7 +147,7 @@ class UciPlayer:
             self._board.push_uci(step.action)
         return self._board
 
-    def _await(self, work: Coroutine[Any, Any, T], seconds: float) -> T:
+    def _await(self, work: Awaitable[T], seconds: float) -> T:
         try:
             return self._loop.run_until_complete(asyncio.wait_for(work, seconds))
         except BaseException as error:

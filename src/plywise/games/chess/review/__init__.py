@@ -11,14 +11,16 @@ from plywise.base.game_type import GameType
 from plywise.base.review import Problem, ReviewedGame, ReviewedMove
 from plywise.base.verdicts import tally, verdict_of
 from plywise.game import Json, Limit, Progress, Request
-from plywise.games.chess import annotation, chances, pgn_tokens, records, remarks
-from plywise.games.chess.boards import from_board, from_move, to_board, to_moves
-from plywise.games.chess.engine.driver import Engine, Task
-from plywise.games.chess.engine.root import Variation
-from plywise.games.chess.engine.scores import MATE, moved, moves_to_mate
-from plywise.games.chess.pieces import NO_MOVE
-from plywise.games.chess.records import Record
+from plywise.games.chess import lichess
+from plywise.games.chess.engine.driver import Searcher, SearchTask
+from plywise.games.chess.engine.root import PrincipalVariation
+from plywise.games.chess.engine.scores import MATE, mate_adjusted, moves_to_mate
+from plywise.games.chess.notation.boards import from_board, from_move, to_board, to_moves
+from plywise.games.chess.records import reader, tokens
+from plywise.games.chess.records.reader import Record
+from plywise.games.chess.review import annotation, remarks
 from plywise.games.chess.rules import FIFTY_MOVES, Position
+from plywise.games.chess.rules.pieces import NO_MOVE
 from plywise.search import hooks
 
 USUAL_LIMIT = Limit(nodes=200_000)
@@ -32,16 +34,16 @@ class ChessReviewer:
 
     def __init__(self, game: GameType) -> None:
         self._notation = game.notation
-        self._engine = Engine()
+        self._engine = Searcher()
 
     def recognises(self, text: str) -> bool:
-        return pgn_tokens.looks_like_pgn(text)
+        return tokens.looks_like_pgn(text)
 
     def count(self, text: str) -> int:
-        return sum(1 for _ in pgn_tokens.split(text))
+        return sum(1 for _ in tokens.split(text))
 
     def read(self, text: str) -> Iterator[Record | Problem]:
-        return records.read(text)
+        return reader.read(text)
 
     def judge(
         self,
@@ -53,7 +55,7 @@ class ChessReviewer:
         positions, codes = [from_board(record.start)], []
         for move in record.moves:
             codes.append(from_move(positions[-1], move) if move else NO_MOVE)
-            positions.append(positions[-1].play(codes[-1]) if move else positions[-1].passed())
+            positions.append(positions[-1].play(codes[-1]) if move else positions[-1].null_move())
         lines = self._best_lines(
             positions, USUAL_LIMIT if limit.unset else limit, options, progress
         )
@@ -73,7 +75,7 @@ class ChessReviewer:
             ", ".join(texts.one_line(value) for value in known if value.strip("?.")),
             extra={
                 "number": record.number,
-                "result": records.result_of(raw),
+                "result": reader.result_of(raw),
                 "complete": record.complete,
             },
         )
@@ -84,22 +86,22 @@ class ChessReviewer:
         limit: Limit,
         options: Mapping[str, Any],
         progress: Progress | None,
-    ) -> list[Variation]:
+    ) -> list[PrincipalVariation]:
         """Last position first, so that the table tells each search how the game went on."""
         self._engine.reset()
-        lines: list[Variation] = []
+        lines: list[PrincipalVariation] = []
         for ply, position in reversed(list(enumerate(positions))):
             history = positions[max(0, ply - FIFTY_MOVES) : ply]
-            if not lines and (result := self._notation.result(position, history)):
-                lines.append(Variation(-MATE if result.score else 0, [], 0))
+            if not lines and (ending := self._notation.result(position, history)):
+                lines.append(PrincipalVariation(-MATE if ending.score else 0, [], 0))
             elif moves := hooks.legal_moves(position):
                 request = Request(limit, history=history, options=options)
-                thought = self._engine.think(Task(position, moves, request))
-                if thought.interrupted:
+                result = self._engine.think(SearchTask(position, moves, request))
+                if result.interrupted:
                     raise KeyboardInterrupt
-                lines.append(thought.lines[0])
+                lines.append(result.lines[0])
             else:
-                lines.append(Variation(0, [], 0))  # Stalemate, left by a null move.
+                lines.append(PrincipalVariation(0, [], 0))  # Stalemate, left by a null move.
             if progress:
                 progress("Reviewing", len(lines), len(positions))
         return lines[::-1]
@@ -112,12 +114,16 @@ class ChessReviewer:
 
 
 def _judged(
-    position: Position, move: chess.Move, code: int, best: Variation, reply: Variation
+    position: Position,
+    move: chess.Move,
+    code: int,
+    best: PrincipalVariation,
+    reply: PrincipalVariation,
 ) -> ReviewedMove:
     """The engine's own choice loses nothing, and a null move is no choice at all."""
-    played = Variation(moved(-reply.score, -1), [code, *reply.moves], reply.depth)
+    played = PrincipalVariation(mate_adjusted(-reply.score, -1), [code, *reply.moves], reply.depth)
     chosen = not move or code == best.moves[0]
-    drop = chances.win_percent(best.score) - chances.win_percent(played.score)
+    drop = lichess.win_percent(best.score) - lichess.win_percent(played.score)
     loss = 0.0 if chosen else round(max(0.0, drop), 2)
     verdict = verdict_of(loss)
     comment = "" if chosen else remarks.on_mates(best, played)
@@ -136,16 +142,16 @@ def _judged(
         loss=loss,
         verdict=verdict,
         player=position.player,
-        label=records.numbered(board, board.san(move)),
+        label=reader.numbered(board, board.san(move)),
         position=board.fen(),
-        advantage=round(chances.win_percent(for_white) / 50 - 1, 4),
+        advantage=round(lichess.win_percent(for_white) / 50 - 1, 4),
         best_label=board.san(line[0]) if line else "",
         comment=comment,
         extra={
             "value": for_white / 100,
             "mate": mate and -mate * hooks.sign(position),
-            "evaluation": chances.score_label(reply.score, -hooks.sign(position)),
-            "accuracy": round(chances.accuracy(loss), 2) if move else None,
+            "evaluation": lichess.score_label(reply.score, -hooks.sign(position)),
+            "accuracy": round(lichess.accuracy(loss), 2) if move else None,
             "centipawn_loss": max(0, lead[0] - lead[1]) if loss else 0,
             "line": [step.uci() for step in line],
             "line_label": board.variation_san(line),
@@ -153,7 +159,7 @@ def _judged(
     )
 
 
-def _on_draw(after: Position, reply: Variation) -> str:
+def _on_draw(after: Position, reply: PrincipalVariation) -> str:
     if reply.moves or reply.score:
         return ""
     return "gives stalemate" if after.count_moves() == 0 else "allows a draw"

@@ -10,7 +10,7 @@ import chess
 
 from plywise import text as texts
 from plywise.errors import PositionError
-from plywise.games.chess.boards import from_board
+from plywise.games.chess.notation.boards import from_board
 from plywise.games.chess.rules import Position
 
 MAX_COUNTER = 100_000
@@ -49,7 +49,7 @@ def parse(text: str, chess960: bool) -> Position:
     _check_material(board)
     _check_checks(board)
     _grant_castling(board, castling)
-    _mark_passant(board, passant)
+    _set_en_passant(board, passant)
     _set_counters(board, " ".join(rest) + semicolon + tail)
     return from_board(board)
 
@@ -160,7 +160,7 @@ def _castling_pair(board: chess.Board, right: str) -> tuple[int, int]:
     return king, rooks[0]
 
 
-def _mark_passant(board: chess.Board, name: str) -> None:
+def _set_en_passant(board: chess.Board, name: str) -> None:
     if name == "-":
         return
     rank, forward = ("6", 8) if board.turn == chess.WHITE else ("3", -8)

@@ -12,11 +12,12 @@ from plywise.cli.uci import settings
 from plywise.cli.uci.go import Go
 from plywise.errors import InputError, MoveError
 from plywise.game import Limit, Request
-from plywise.games.chess import fen, polyglot, san
-from plywise.games.chess.boards import from_board, from_move, to_board, to_moves
-from plywise.games.chess.engine.driver import Task, Thought
-from plywise.games.chess.engine.player import Player
+from plywise.games.chess import polyglot
+from plywise.games.chess.engine.driver import SearchResult, SearchTask
+from plywise.games.chess.engine.player import ChessEngine
 from plywise.games.chess.engine.scores import moves_to_mate
+from plywise.games.chess.notation import fen, san
+from plywise.games.chess.notation.boards import from_board, from_move, to_board, to_moves
 from plywise.games.chess.rules import Position
 from plywise.search import hooks
 
@@ -24,25 +25,25 @@ _SETTING = re.compile(r"name\s+(.*?)(?:\s+value(?:\s+(.*))?)?", re.IGNORECASE | 
 _MOVES = re.compile(r"\bmoves\b", re.IGNORECASE)
 
 
-class Seat:
+class UciEngine:
     def __init__(self, say: Callable[[str], None], note: Callable[[str], None]) -> None:
         self._say, self._note = say, note
         self._settings = settings.defaults()
-        self._player = Player()
+        self._engine = ChessEngine()
         self._game: list[Position] = []
         """The positions so far. Empty after a `position` that could not be read."""
         self._names: list[str] = []
         """The moves between them, as they were given."""
         self.set_position("startpos")
         with jit.on_compile(self._announce):
-            self._player.prepare(self._request(self._settings))
+            self._engine.prepare(self._request(self._settings))
 
     def _announce(self, kernel: str, begins: bool) -> None:
         if begins:
             self._note("compiling the search, once; `plywise warm chess` does so ahead of time")
 
     def new_game(self) -> None:
-        self._player.reset()
+        self._engine.reset()
 
     def set_option(self, argument: str) -> None:
         """A value that cannot be used leaves the old one in force."""
@@ -50,16 +51,16 @@ class Seat:
         if not found:
             raise InputError("write setoption name NAME value VALUE")
         if found[1].lower() == settings.CLEAR_HASH.lower():
-            self._player.reset()
+            self._engine.reset()
             return
         change = settings.checked(found[1], found[2] or "")
         if book := change.get("BookFile"):
             polyglot.book_moves(book, from_board(chess.Board()))
         if folders := change.get("SyzygyPath"):
             self._note(
-                f"found tablebases of up to {self._player.tablebases(folders).most_pieces} men"
+                f"found tablebases of up to {self._engine.tablebases(folders).most_pieces} men"
             )
-        self._player.prepare(self._request(self._settings | change))
+        self._engine.prepare(self._request(self._settings | change))
         self._settings |= change
 
     def set_position(self, argument: str) -> None:
@@ -71,32 +72,34 @@ class Seat:
             game = [start]
         for name in names[len(game) - 1 :]:
             passes = name == "0000" and not game[-1].checkers()
-            game.append(game[-1].passed() if passes else game[-1].play(_move(game[-1], name)))
+            game.append(game[-1].null_move() if passes else game[-1].play(_move(game[-1], name)))
         self._game, self._names = game, names
 
     def go(self, go: Go) -> str:
         """Searches, and returns the `bestmove` line when it may be said."""
         if go.ignored:
             self._note(f"go: ignoring {', '.join(go.ignored[:10])}")
-        task, thought = self._task(go), None
+        task, result = self._task(go), None
         if "ponder" in go.flags:
             # What pondering finds reaches the real search through the table.
             if task:
-                thought = self._think(replace(task, wary=False), Limit(infinite=True), go.guessed)
+                result = self._think(
+                    replace(task, tactical=False), Limit(infinite=True), go.ponder_over
+                )
             go.released.wait()
             if not go.stop.is_set():
                 go.released.clear()
-        if task and not (thought and go.stop.is_set()):
-            thought = self._think(task, go.limit(task.position.player), go.stop)
+        if task and not (result and go.stop.is_set()):
+            result = self._think(task, go.limit(task.position.player), go.stop)
         if go.is_open_ended and not go.stop.is_set():
             go.released.wait()
-        if not (task and thought):
+        if not (task and result):
             return "bestmove (none)"
-        self._report(task.position, thought)
-        best, *reply = to_moves(task.position, thought.lines[0].moves[:2])
+        self._report(task.position, result)
+        best, *reply = to_moves(task.position, result.lines[0].moves[:2])
         return f"bestmove {best}" + (f" ponder {reply[0]}" if reply else "")
 
-    def _task(self, go: Go) -> Task | None:
+    def _task(self, go: Go) -> SearchTask | None:
         if not self._game:
             self._note("error: there is no position to search, since the last one was refused")
             return None
@@ -116,20 +119,20 @@ class Seat:
         request = replace(
             self._request(chosen),
             history=history,
-            on_update=lambda thought: self._report(position, thought),
+            on_update=lambda result: self._report(position, result),
         )
         varied = playing and chosen["Vary Openings"]
         mate = max(1, go.numbers["mate"]) if "mate" in go.numbers else None
-        return Task(position, list(dict.fromkeys(moves)) or legal, request, varied, mate)
+        return SearchTask(position, list(dict.fromkeys(moves)) or legal, request, varied, mate)
 
-    def _think(self, task: Task, limit: Limit, stop: jit.Flag) -> Thought:
+    def _think(self, task: SearchTask, limit: Limit, stop: jit.Flag) -> SearchResult:
         request = replace(task.request, limit=limit, stop=stop)
         try:
-            return self._player.think(replace(task, request=request))
+            return self._engine.think(replace(task, request=request))
         except InputError as error:
             self._note(f"error: {error}; searching without book or tablebases")
             options = {**request.options, "book": None, "syzygy": None}
-            return self._player.think(replace(task, request=replace(request, options=options)))
+            return self._engine.think(replace(task, request=replace(request, options=options)))
 
     def _request(self, chosen: dict[str, Any]) -> Request:
         with_book = chosen["OwnBook"] and not chosen["UCI_AnalyseMode"]
@@ -147,17 +150,17 @@ class Seat:
             },
         )
 
-    def _report(self, position: Position, thought: Thought) -> None:
-        speed = int(thought.nodes / max(thought.seconds, 1e-6))
-        work = f"nodes {thought.nodes} nps {speed} hashfull {self._player.permille_full()}"
-        work += " tbhits 1" * (thought.source == "tablebase")
-        for rank, line in enumerate(thought.lines, 1):
+    def _report(self, position: Position, result: SearchResult) -> None:
+        speed = int(result.nodes / max(result.seconds, 1e-6))
+        work = f"nodes {result.nodes} nps {speed} hashfull {self._engine.hashfull()}"
+        work += " tbhits 1" * (result.source == "tablebase")
+        for rank, line in enumerate(result.lines, 1):
             mate = moves_to_mate(line.score)
             score = f"cp {line.score}" if mate is None else f"mate {mate}"
             moves = " ".join(move.uci() for move in to_moves(position, line.moves))
             self._say(
-                f"info depth {line.depth} seldepth {thought.deepest} multipv {rank} score {score} "
-                f"{work} time {int(1000 * thought.seconds)} pv {moves}"
+                f"info depth {line.depth} seldepth {result.seldepth} multipv {rank} score {score} "
+                f"{work} time {int(1000 * result.seconds)} pv {moves}"
             )
 
 

@@ -12,9 +12,10 @@ import chess.pgn
 from plywise import text as texts
 from plywise.base.review import Problem
 from plywise.errors import IllegalMoveError, InputError, MoveError, PositionError
-from plywise.games.chess import fen, pgn_tokens, san
-from plywise.games.chess.boards import to_board
-from plywise.games.chess.pgn_tokens import RawGame, Token
+from plywise.games.chess.notation import fen, san
+from plywise.games.chess.notation.boards import to_board
+from plywise.games.chess.records import tokens
+from plywise.games.chess.records.tokens import RawGame, Token
 from plywise.games.chess.session import tag_value
 
 _STANDARD = (
@@ -55,7 +56,7 @@ class Record:
 
 
 def read(text: str) -> Iterator[Record | Problem]:
-    for number, raw in enumerate(pgn_tokens.split(text), 1):
+    for number, raw in enumerate(tokens.split(text), 1):
         try:
             start = _start(raw)
         except InputError as error:

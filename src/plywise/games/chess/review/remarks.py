@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from plywise.games.chess.engine.root import Variation
+from plywise.games.chess.engine.root import PrincipalVariation
 from plywise.games.chess.engine.scores import moves_to_mate
-from plywise.games.chess.pieces import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, promotion_of
 from plywise.games.chess.rules import Position
-from plywise.games.chess.textbook import CENTIPAWNS
+from plywise.games.chess.rules.material import CENTIPAWNS
+from plywise.games.chess.rules.pieces import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, promotion_of
 
 PLAIN_PLIES = 7
 """What happens later in a line than this is not plain."""
@@ -18,7 +18,7 @@ _NAMES = {QUEEN: "queen", ROOK: "rook", BISHOP: "bishop", KNIGHT: "knight", PAWN
 _COUNTS = {2: "two", 3: "three", 4: "four"}
 
 
-def on_mates(best: Variation, played: Variation) -> str:
+def on_mates(best: PrincipalVariation, played: PrincipalVariation) -> str:
     """Both lines start from the same position."""
     could, now = moves_to_mate(best.score) or 0, moves_to_mate(played.score) or 0
     if now < 0 <= could:
@@ -26,7 +26,7 @@ def on_mates(best: Variation, played: Variation) -> str:
     return f"misses mate in {could}" if now <= 0 < could else ""
 
 
-def on_material(position: Position, best: Variation, played: Variation) -> str:
+def on_material(position: Position, best: PrincipalVariation, played: PrincipalVariation) -> str:
     lost, won = _trade(position, played.moves)
     given, missed = _trade(position, best.moves)
     net, best_net = _worth(won) - _worth(lost), _worth(missed) - _worth(given)

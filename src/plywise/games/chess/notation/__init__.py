@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import chess
 
 from plywise.base.notation import Notation
 from plywise.errors import IllegalMoveError, PositionError
 from plywise.game import Json, Result
-from plywise.games.chess import fen, san
-from plywise.games.chess.boards import from_move, to_board, to_move
-from plywise.games.chess.pieces import MIRROR, origin_of, target_of
+from plywise.games.chess.notation import fen, san
+from plywise.games.chess.notation.boards import from_move, to_board, to_move
 from plywise.games.chess.rules import MATE_IN_PAWNS, Position
+from plywise.games.chess.rules.pieces import MIRROR, origin_of, target_of
 from plywise.jit import wrap
 from plywise.search import hooks
 
@@ -62,7 +61,7 @@ class ChessNotation(Notation[Position]):
             raise IllegalMoveError(f"the game has ended in {self.ending(position)}")
         return from_move(position, san.parse_move(board, text))
 
-    def result(self, position: Position, history: Sequence[Any] = ()) -> Result | None:
+    def result(self, position: Position, history: Sequence[Position] = ()) -> Result | None:
         since_irreversible = history[max(0, len(history) - position.halfmoves) :]
         result = super().result(position, since_irreversible)
         return result and replace(result, score=result.score / MATE_IN_PAWNS)

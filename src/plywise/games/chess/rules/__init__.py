@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
 
 from plywise import games, jit
-from plywise.games.chess import movegen, textbook
-from plywise.games.chess.attacks import EVERYWHERE, LIGHT_SQUARES, RANK_1
-from plywise.games.chess.pieces import (
+from plywise.games.chess.rules import material, movegen
+from plywise.games.chess.rules.attacks import EVERYWHERE, LIGHT_SQUARES, RANK_1
+from plywise.games.chess.rules.board import Board
+from plywise.games.chess.rules.pieces import (
     KING,
     MAX_MOVES,
-    NO_MOVE,
     PAWN,
     ROOK,
     origin_of,
@@ -29,107 +28,16 @@ _PLAYER_BIT = 24
 """A square that can hold neither a castling rook nor an en passant target."""
 
 
-class Position(NamedTuple):
-    """The board as the mover sees it: for Black it is mirrored top to bottom.
+class Position(Board):
+    """A board with the rules, and the hooks of the Game protocol."""
 
-    So the mover's pawns always go up, and no rule or evaluation term is written for two colours.
-    """
+    __slots__ = ()
 
-    ours: int
-    """The mover's pieces."""
-    low: int
-    """With `middle` and `high`: the three bits of the code of the piece on each square."""
-    middle: int
-    high: int
-    castling: int
-    """The rooks that may still castle."""
-    passant: int
-    """The square on which a pawn can legally take en passant, as a bitboard, or 0."""
-    player: int
-    """0 for White."""
-    halfmoves: int
-    """Since the last capture or pawn move."""
-    fullmove: int
-    chess960: int
-    """1 if castling is written as in Chess960. The rules are the same."""
-
-    if not TYPE_CHECKING:  # type: ignore[misc]  # mypy would take constants for fields.
-        max_score = MATE_IN_PAWNS
-        max_moves = MAX_MOVES
-        repetitions = 3
-        textbook_depth = 3
-        perft_ignores_outcome = True
-
-    @property
-    def occupied(self) -> int:
-        return self.low | self.middle | self.high
-
-    @property
-    def theirs(self) -> int:
-        return self.occupied ^ self.ours
-
-    @property
-    def pawns(self) -> int:
-        return self.low & ~self.middle & ~self.high
-
-    @property
-    def knights(self) -> int:
-        return self.low & self.middle
-
-    @property
-    def bishops(self) -> int:
-        return self.middle & ~self.low & ~self.high
-
-    @property
-    def rooks(self) -> int:
-        return self.high & ~self.low & ~self.middle
-
-    @property
-    def queens(self) -> int:
-        return self.middle & self.high
-
-    @property
-    def kings(self) -> int:
-        return self.low & self.high
-
-    @property
-    def diagonal_sliders(self) -> int:
-        return self.middle & ~self.low
-
-    @property
-    def straight_sliders(self) -> int:
-        return self.high & ~self.low
-
-    @property
-    def officers(self) -> int:
-        """Every piece but pawns and kings."""
-        return self.middle | self.straight_sliders
-
-    @property
-    def king(self) -> int:
-        """The square of the mover's king."""
-        return jit.lowest(self.kings & self.ours)
-
-    @property
-    def their_king(self) -> int:
-        return jit.lowest(self.kings & ~self.ours)
-
-    def piece_on(self, square: int) -> int:
-        low, middle, high = self.low >> square, self.middle >> square, self.high >> square
-        return low & 1 | (middle & 1) << 1 | (high & 1) << 2
-
-    def victim(self, move: int) -> int:
-        """The piece that a move takes, or EMPTY."""
-        target = target_of(move)
-        if self.theirs & bit(target):
-            return self.piece_on(target)
-        return PAWN if self.passant & bit(target) and self.pawns & bit(origin_of(move)) else 0
-
-    def is_noisy(self, move: int) -> bool:
-        """Whether a move captures or promotes. NO_MOVE does neither."""
-        passant = self.passant if self.pawns & bit(origin_of(move)) else 0
-        captures = (self.theirs | passant) & bit(target_of(move))
-        return (move != NO_MOVE) & (captures | promotion_of(move) != 0)
+    max_score = MATE_IN_PAWNS
+    max_moves = MAX_MOVES
+    repetitions = 3
+    textbook_depth = 3
+    perft_ignores_outcome = True
 
     def checkers(self) -> int:
         return movegen.their_attackers(self, self.king, self.occupied)
@@ -143,7 +51,7 @@ class Position(NamedTuple):
     def moves(self) -> Iterable[int]:
         return hooks.legal_moves(self)
 
-    def passed(self) -> Position:
+    def null_move(self) -> Position:
         """The same board with the other side to move."""
         return Position(
             byteswap(self.theirs),
@@ -188,11 +96,11 @@ class Position(NamedTuple):
             self.fullmove + self.player,
             self.chess960,
         )
-        return after.without_idle_passant() if passant else after
+        return after.without_illegal_en_passant() if passant else after
 
-    def without_idle_passant(self) -> Position:
-        """Drops an en passant square that nobody can use, since repetition ignores such a one."""
-        passant = self.passant if movegen.passant_capturers(self) else 0
+    def without_illegal_en_passant(self) -> Position:
+        """Drops an en passant square with no legal capture, since repetition ignores it."""
+        passant = self.passant if movegen.en_passant_capturers(self) else 0
         return Position(
             self.ours,
             self.low,
@@ -211,7 +119,7 @@ class Position(NamedTuple):
         if self.pawns | self.straight_sliders:
             return False
         if self.knights:
-            return popcount(self.officers) == 1
+            return popcount(self.non_pawns) == 1
         return self.bishops & LIGHT_SQUARES == 0 or self.bishops & ~LIGHT_SQUARES == 0
 
     def outcome(self) -> float | None:
@@ -238,14 +146,14 @@ class Position(NamedTuple):
         return self.key() ^ mix(self.halfmoves + _CLOCK_SALT)
 
     def evaluate(self) -> float:
-        value = textbook.evaluate(self)
+        value = material.evaluate(self, self.null_move())
         return -value if self.player else value
 
     def gain(self, move: int) -> float:
-        return textbook.gain(self, move)
+        return material.gain(self, move)
 
     def priority(self, move: int) -> float:
-        return textbook.priority(self, move)
+        return material.priority(self, move)
 
     def game_name(self) -> str:
         return "chess960" if self.chess960 else "chess"

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 import chess
 
-from plywise.games.chess import pieces
-from plywise.games.chess.movegen import castled_squares
-from plywise.games.chess.pieces import MIRROR, move_of, origin_of, promotion_of, target_of
-from plywise.games.chess.rules import Position
+from plywise.games.chess.rules import Position, pieces
+from plywise.games.chess.rules.movegen import castled_squares
+from plywise.games.chess.rules.pieces import MIRROR, move_of, origin_of, promotion_of, target_of
 from plywise.jit import bit, byteswap, lowest, wrap
 
 _UNSIGNED = 2**64 - 1
@@ -29,7 +28,7 @@ def from_board(board: chess.Board) -> Position:
         halfmoves=board.halfmove_clock,
         fullmove=board.fullmove_number,
         chess960=int(board.chess960),
-    ).without_idle_passant()
+    ).without_illegal_en_passant()
 
 
 def to_board(position: Position) -> chess.Board:

@@ -3,12 +3,10 @@
 Every function that writes moves takes `out`, and only counts them when that is None.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from plywise import jit
-from plywise.games.chess.attacks import (
+from plywise.games.chess.rules.attacks import (
     EVERYWHERE,
     FILE_A,
     FILE_H,
@@ -25,11 +23,9 @@ from plywise.games.chess.attacks import (
     straights,
     their_pawn_attacks,
 )
-from plywise.games.chess.pieces import BISHOP, EMPTY, KNIGHT, QUEEN, ROOK, move_of
+from plywise.games.chess.rules.board import Board
+from plywise.games.chess.rules.pieces import BISHOP, EMPTY, KNIGHT, QUEEN, ROOK, move_of
 from plywise.jit import bit, lowest, popcount, shl, shr, without_lowest
-
-if TYPE_CHECKING:
-    from plywise.games.chess.rules import Position
 
 NOISY, QUIET, ALL = 1, 2, 3
 """Kinds of move. Captures and promotions are noisy."""
@@ -49,33 +45,33 @@ class Constraints(NamedTuple):
     straight_pins: int
 
 
-def attacked_squares(position: Position, occupied: int) -> int:
+def attacked_squares(board: Board, occupied: int) -> int:
     """The squares that the opponent attacks."""
-    theirs = position.theirs
-    attacked = their_pawn_attacks(position.pawns & theirs)
-    attacked |= king_attacks(lowest(position.kings & theirs))
-    pieces = position.knights & theirs
+    theirs = board.theirs
+    attacked = their_pawn_attacks(board.pawns & theirs)
+    attacked |= king_attacks(lowest(board.kings & theirs))
+    pieces = board.knights & theirs
     while pieces:
         attacked |= knight_attacks(lowest(pieces))
         pieces = without_lowest(pieces)
-    pieces = position.diagonal_sliders & theirs
+    pieces = board.diagonal_sliders & theirs
     while pieces:
         attacked |= bishop_attacks(lowest(pieces), occupied)
         pieces = without_lowest(pieces)
-    pieces = position.straight_sliders & theirs
+    pieces = board.straight_sliders & theirs
     while pieces:
         attacked |= rook_attacks(lowest(pieces), occupied)
         pieces = without_lowest(pieces)
     return attacked
 
 
-def their_attackers(position: Position, square: int, occupied: int) -> int:
+def their_attackers(board: Board, square: int, occupied: int) -> int:
     """The opponent's pieces that attack a square, the king apart."""
-    return position.theirs & (
-        our_pawn_attacks(bit(square)) & position.pawns
-        | knight_attacks(square) & position.knights
-        | bishop_attacks(square, occupied) & position.diagonal_sliders
-        | rook_attacks(square, occupied) & position.straight_sliders
+    return board.theirs & (
+        our_pawn_attacks(bit(square)) & board.pawns
+        | knight_attacks(square) & board.knights
+        | bishop_attacks(square, occupied) & board.diagonal_sliders
+        | rook_attacks(square, occupied) & board.straight_sliders
     )
 
 
@@ -91,30 +87,30 @@ def _pins(king: int, snipers: int, occupied: int) -> int:
 
 
 @jit.inline
-def constraints_of(position: Position) -> Constraints:
-    king, occupied, theirs = position.king, position.occupied, position.theirs
-    attacked = attacked_squares(position, occupied ^ bit(king))
+def constraints_of(board: Board) -> Constraints:
+    king, occupied, theirs = board.king, board.occupied, board.theirs
+    attacked = attacked_squares(board, occupied ^ bit(king))
     evasions = EVERYWHERE
     if attacked & bit(king):
-        checkers = their_attackers(position, king, occupied)
+        checkers = their_attackers(board, king, occupied)
         evasions = 0 if without_lowest(checkers) else checkers | between(king, lowest(checkers))
     return Constraints(
         attacked,
         evasions,
-        _pins(king, diagonals(king) & position.diagonal_sliders & theirs, occupied),
-        _pins(king, straights(king) & position.straight_sliders & theirs, occupied),
+        _pins(king, diagonals(king) & board.diagonal_sliders & theirs, occupied),
+        _pins(king, straights(king) & board.straight_sliders & theirs, occupied),
     )
 
 
-def passant_capturers(position: Position) -> int:
+def en_passant_capturers(board: Board) -> int:
     """The pawns that may legally take en passant."""
-    victim = shr(position.passant, 8)
-    pawns = their_pawn_attacks(position.passant) & position.pawns & position.ours
+    victim = shr(board.passant, 8)
+    pawns = their_pawn_attacks(board.passant) & board.pawns & board.ours
     legal = 0
     while pawns:
         pawn = bit(lowest(pawns))
-        occupied = position.occupied ^ pawn ^ victim ^ position.passant
-        if not their_attackers(position, position.king, occupied) & ~victim:
+        occupied = board.occupied ^ pawn ^ victim ^ board.passant
+        if not their_attackers(board, board.king, occupied) & ~victim:
             legal |= pawn
         pawns ^= pawn
     return legal
@@ -125,22 +121,22 @@ def castled_squares(king: int, rook: int) -> tuple[int, int]:
     return (G1, F1) if rook > king else (C1, D1)
 
 
-def _castling_rooks(position: Position, attacked: int) -> int:
+def _castling_rooks(board: Board, attacked: int) -> int:
     """The rooks with which the mover may castle now."""
-    king = position.king
-    rooks = position.castling & position.ours
+    king = board.king
+    rooks = board.castling & board.ours
     legal = 0
     while rooks:
         rook = lowest(rooks)
         rooks = without_lowest(rooks)
         king_to, rook_to = castled_squares(king, rook)
-        others = position.occupied ^ bit(king) ^ bit(rook)
+        others = board.occupied ^ bit(king) ^ bit(rook)
         walk = between(king, king_to) | bit(king_to) | bit(king)
         if (walk | between(rook, rook_to) | bit(rook_to)) & others or walk & attacked:
             continue
         # In Chess960 the rook may have been shielding the king's new square.
         exposed = rook_attacks(king_to, others | bit(rook_to))
-        if not exposed & position.straight_sliders & position.theirs:
+        if not exposed & board.straight_sliders & board.theirs:
             legal |= bit(rook)
     return legal
 
@@ -175,11 +171,11 @@ def _add_pawn_steps(out: jit.Array | None, count: int, step: int, targets: int) 
 
 @jit.inline
 def _pawn_moves(
-    position: Position, limits: Constraints, pawns: int, kinds: int, out: jit.Array | None
+    board: Board, limits: Constraints, pawns: int, kinds: int, out: jit.Array | None
 ) -> int:
     _, evasions, diagonal_pins, straight_pins = limits
-    empty = ~position.occupied
-    held = diagonal_pins | straight_pins & ~file_of(position.king)
+    empty = ~board.occupied
+    held = diagonal_pins | straight_pins & ~file_of(board.king)
     pushed = shl(pawns & ~held, 8) & empty
     count = 0
     if kinds & NOISY:
@@ -187,12 +183,12 @@ def _pawn_moves(
         pinned = pawns & diagonal_pins
         left = shl(free & ~FILE_A, 7) | shl(pinned & ~FILE_A, 7) & diagonal_pins
         right = shl(free & ~FILE_H, 9) | shl(pinned & ~FILE_H, 9) & diagonal_pins
-        count = _add_pawn_steps(out, count, 7, left & position.theirs & evasions)
-        count = _add_pawn_steps(out, count, 9, right & position.theirs & evasions)
+        count = _add_pawn_steps(out, count, 7, left & board.theirs & evasions)
+        count = _add_pawn_steps(out, count, 9, right & board.theirs & evasions)
         count = _add_pawn_steps(out, count, 8, pushed & RANK_8 & evasions)
-        capturers = passant_capturers(position) & pawns if position.passant else 0
+        capturers = en_passant_capturers(board) & pawns if board.passant else 0
         while capturers:
-            count = _add(out, count, lowest(capturers), position.passant)
+            count = _add(out, count, lowest(capturers), board.passant)
             capturers = without_lowest(capturers)
     if kinds & QUIET:
         count = _add_pawn_steps(out, count, 8, pushed & ~RANK_8 & evasions)
@@ -202,35 +198,35 @@ def _pawn_moves(
 
 @jit.inline
 def generate(
-    position: Position, limits: Constraints, origins: int, kinds: int, out: jit.Array | None
+    board: Board, limits: Constraints, origins: int, kinds: int, out: jit.Array | None
 ) -> int:
     """Writes the legal moves of some kinds from some squares, and returns their number."""
     attacked, evasions, diagonal_pins, straight_pins = limits
-    occupied, movers = position.occupied, position.ours & origins
-    wanted = (position.theirs if kinds & NOISY else 0) | (~occupied if kinds & QUIET else 0)
+    occupied, movers = board.occupied, board.ours & origins
+    wanted = (board.theirs if kinds & NOISY else 0) | (~occupied if kinds & QUIET else 0)
     allowed = wanted & evasions
-    count = _pawn_moves(position, limits, position.pawns & movers, kinds, out)
+    count = _pawn_moves(board, limits, board.pawns & movers, kinds, out)
 
-    pieces = position.knights & movers & ~diagonal_pins & ~straight_pins
+    pieces = board.knights & movers & ~diagonal_pins & ~straight_pins
     while pieces:
         count = _add(out, count, lowest(pieces), knight_attacks(lowest(pieces)) & allowed)
         pieces = without_lowest(pieces)
-    pieces = position.diagonal_sliders & movers & ~straight_pins
+    pieces = board.diagonal_sliders & movers & ~straight_pins
     while pieces:
         origin = lowest(pieces)
         room = diagonal_pins if diagonal_pins & bit(origin) else EVERYWHERE
         count = _add(out, count, origin, bishop_attacks(origin, occupied) & allowed & room)
         pieces = without_lowest(pieces)
-    pieces = position.straight_sliders & movers & ~diagonal_pins
+    pieces = board.straight_sliders & movers & ~diagonal_pins
     while pieces:
         origin = lowest(pieces)
         room = straight_pins if straight_pins & bit(origin) else EVERYWHERE
         count = _add(out, count, origin, rook_attacks(origin, occupied) & allowed & room)
         pieces = without_lowest(pieces)
 
-    if position.kings & movers:
-        targets = king_attacks(position.king) & wanted & ~attacked
-        if kinds & QUIET and position.castling & position.ours:
-            targets |= _castling_rooks(position, attacked)
-        count = _add(out, count, position.king, targets)
+    if board.kings & movers:
+        targets = king_attacks(board.king) & wanted & ~attacked
+        if kinds & QUIET and board.castling & board.ours:
+            targets |= _castling_rooks(board, attacked)
+        count = _add(out, count, board.king, targets)
     return count

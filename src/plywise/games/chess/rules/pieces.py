@@ -4,7 +4,7 @@ A piece's code is three bits, chosen so that each group of pieces is one operati
 three bitboards that hold those bits. Sliders are even: 2 slides diagonally and 4 straight.
 
 A move is its origin, its target and the piece that a pawn becomes, in 15 bits. Its squares are seen
-from the mover's side, as in `rules.Position`. Castling is the king moving onto its own rook.
+from the mover's side, as in `board.Board`. Castling is the king moving onto its own rook.
 """
 
 EMPTY, PAWN, BISHOP, KNIGHT, ROOK, KING, QUEEN = range(7)

@@ -1,0 +1,139 @@
+"""Forward pruning and late move reductions (LMR): which moves get less search, or none.
+
+Late move pruning, the SEE margins and the adjustments to a reduction follow Stockfish's forms.
+"""
+
+from typing import NamedTuple
+
+from plywise import jit
+from plywise.games.chess.engine import tuning
+from plywise.games.chess.engine.scores import NO_SCORE
+from plywise.games.chess.engine.see import see_at_least
+from plywise.games.chess.engine.transposition import TranspositionEntry
+from plywise.games.chess.engine.worker import Worker
+from plywise.games.chess.rules import Position
+
+
+class Node(NamedTuple):
+    """What is known of a node before its moves are searched."""
+
+    ply: int
+    depth: int
+    is_pv: bool
+    """Whether its window is open, so that it may be on the principal variation."""
+    cut_node: bool
+    improving: bool
+    """Whether the static eval is higher than on the mover's last turn."""
+    static_eval: int
+    """With correction history applied. NO_SCORE in check."""
+    entry: TranspositionEntry
+    """The TT's, with mates counted from the root."""
+
+
+@jit.inline
+def is_improving(worker: Worker, static_eval: int, ply: int) -> bool:
+    earlier = worker.at_ply(ply - 2).static_eval
+    if earlier == NO_SCORE:
+        earlier = worker.at_ply(ply - 4).static_eval
+    return bool(static_eval != NO_SCORE and static_eval > earlier)
+
+
+@jit.inline
+def reverse_futility(node: Node, lead: int, tactical: bool) -> bool:
+    """Reverse futility pruning: the eval beats beta by more than the depth left could lose."""
+    if tactical:
+        return (
+            node.depth <= tuning.TACTICAL_FUTILITY_DEPTH
+            and lead >= tuning.TACTICAL_FUTILITY_MARGIN * node.depth
+        )
+    margin = tuning.REVERSE_FUTILITY_MARGIN * (node.depth - int(node.improving))
+    return node.depth <= tuning.REVERSE_FUTILITY_DEPTH and lead >= margin
+
+
+@jit.inline
+def null_move_depth(node: Node, lead: int, tactical: bool) -> int:
+    """The depth after a null move. Tactical mode keeps a ply, in which a mate threat shows."""
+    if tactical:
+        return max(1, node.depth - tuning.TACTICAL_NULL_MOVE_REDUCTION)
+    depth = node.depth - tuning.NULL_MOVE_REDUCTION - node.depth // tuning.NULL_MOVE_DEPTH_DIVISOR
+    return depth - min(lead // tuning.NULL_MOVE_EVAL_DIVISOR, tuning.NULL_MOVE_MAX_EVAL_REDUCTION)
+
+
+@jit.inline
+def tactical_futility(node: Node, position: Position, move: int, alpha: int) -> bool:
+    """The only move pruning in tactical mode: a quiet move near the leaves, far below alpha."""
+    return (
+        node.depth <= tuning.TACTICAL_FUTILITY_DEPTH
+        and node.static_eval != NO_SCORE
+        and node.static_eval
+        + tuning.TACTICAL_FUTILITY_MARGIN * (node.depth - 1)
+        + tuning.FUTILITY_BASE
+        <= alpha
+        and not position.is_noisy(move)
+        and position.play(move).checkers() == 0
+    )
+
+
+def _base_reduction(depth: int, move_count: int) -> int:
+    return int(tuning.LMR_TABLE[min(depth, 63) & 63, min(move_count, 63) & 63])
+
+
+def _lmr_depth(node: Node, move_count: int, history: int) -> int:
+    """About the depth that a quiet move would get after its reduction."""
+    reduction = _base_reduction(node.depth, move_count) - int(history / tuning.LMR_HISTORY_DIVISOR)
+    return max(0, node.depth - reduction // tuning.PLY)
+
+
+@jit.inline
+def late_move_pruning(node: Node, move_count: int) -> bool:
+    """Late move pruning: after this many moves, the remaining quiet ones are skipped."""
+    return move_count >= (tuning.LATE_MOVE_PRUNING_BASE + node.depth * node.depth) >> int(
+        not node.improving
+    )
+
+
+@jit.inline
+def futility(node: Node, move_count: int, history: int, alpha: int) -> bool:
+    """Futility pruning: a quiet move has too little depth left to bring the eval up to alpha."""
+    depth = _lmr_depth(node, move_count, history)
+    hope = node.static_eval + tuning.FUTILITY_BASE + tuning.FUTILITY_MARGIN * depth
+    return node.static_eval != NO_SCORE and depth <= tuning.FUTILITY_DEPTH and hope <= alpha
+
+
+@jit.inline
+def history_or_see_pruning(
+    node: Node, position: Position, move: int, move_count: int, history: int
+) -> bool:
+    """Whether a move has a bad history, or loses more by SEE than its depth can win back."""
+    margin = tuning.NOISY_SEE_MARGIN * node.depth
+    if not position.is_noisy(move):
+        if (
+            node.depth <= tuning.HISTORY_PRUNING_DEPTH
+            and history < tuning.HISTORY_PRUNING_MARGIN * node.depth
+        ):
+            return True
+        depth = _lmr_depth(node, move_count, history)
+        margin = tuning.QUIET_SEE_MARGIN * depth * depth
+    return not see_at_least(position, move, margin)
+
+
+@jit.inline
+def late_move_reduction(
+    worker: Worker, node: Node, position: Position, move: int, move_count: int, history: int
+) -> int:
+    """LMR: the plies to take off a late move, which has just been made."""
+    here, child = worker.at_ply(node.ply), worker.at_ply(node.ply + 1)
+    tt_move = node.entry.move
+    reduction = _base_reduction(node.depth, move_count) - int(history / tuning.LMR_HISTORY_DIVISOR)
+    reduction -= tuning.LMR_NOISY * int(not here.quiet)
+    reduction -= tuning.LMR_TT_PV * int(node.entry.was_pv)
+    reduction -= tuning.LMR_GIVES_CHECK * int(child.in_check)
+    reduction -= tuning.LMR_KILLER * int(move == here.killer)
+    reduction += tuning.LMR_CUT_NODE * int(node.cut_node)
+    reduction += tuning.LMR_NOT_IMPROVING * int(not node.improving)
+    reduction += tuning.LMR_NOISY_TT_MOVE * int(position.is_noisy(tt_move))
+    reduction += tuning.LMR_MANY_CUTOFFS * int(child.cutoffs > tuning.LMR_CUTOFF_COUNT)
+    if worker.is_tactical():
+        forcing = child.in_check or here.in_check or not here.quiet
+        reduction = 0 if forcing else reduction // tuning.TACTICAL_LMR_DIVISOR
+    return max(0, reduction) // tuning.PLY

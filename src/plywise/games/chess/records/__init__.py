@@ -1,0 +1,1 @@
+"""PGN: cutting text into games, reading their moves, and writing them."""
