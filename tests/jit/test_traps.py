@@ -169,7 +169,7 @@ def test_reference_counting_is_off_unless_a_kernel_allocates():
         return descend(values.copy(), depth)
 
     values = np.arange(9)
-    assert "atomicrmw" not in optimised(jit.kernel(descend), values, 3)
+    assert "NRT_" not in optimised(jit.kernel(descend), values, 3)
     assert "atomicrmw" in optimised(jit.kernel(allocates=True)(growing), values, 3)
     assert jit.kernel(allocates=True)(growing)(values, 3) == 3
     with pytest.raises(jit.CompileError):

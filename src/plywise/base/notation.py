@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -62,6 +62,14 @@ class Notation(Generic[P]):
         if position.player == CHANCE:
             return [move for move, _ in hooks.chances(position)]
         return hooks.legal_moves(position)
+
+    def own_position(self, position: P) -> object:
+        """A position as programs have it: in a user's game, the object of their own class."""
+        return position
+
+    def own_move(self, position: P, move: int) -> Hashable:
+        """A move or chance event as the `play` of `own_position` takes it."""
+        return move
 
     def successors(self, position: Any) -> list[Json]:
         """The answer of `plywise moves`."""

@@ -80,7 +80,11 @@ def resolve(game: Any, position: Any = None) -> tuple[GameType, Any]:
 def of(position: Any) -> GameType:
     """The game to which a position belongs."""
     if hasattr(position, "game_name"):
-        return built_in(position.game_name())
+        return find(position.game_name())
+    path = f"{type(position).__module__}:{type(position).__name__}"
+    for entry in entries():
+        if entry.abilities.get("position") == path:
+            return built_in(entry.name)
     from plywise.games.custom import loading
 
     return loading.from_position(position)

@@ -15,8 +15,8 @@ that it can reach. It is compiled once for each set of argument types.
   `mul`, `bit` and `without_lowest`, which give the same results in both modes.
 - Module-level arrays are frozen into the code and must be under 1 MB. Larger or changing ones go in
   a `Struct`.
-- Indexes are not checked unless NUMBA_BOUNDSCHECK=1 is set. Division by zero raises, as in Python,
-  in functions from outside this package; inside it the result is unchecked.
+- Functions from outside this package are checked: for indexes, division by zero, overflow, runaway
+  recursion and endless loops. Ours are not, but NUMBA_BOUNDSCHECK=1 checks their indexes.
 """
 
 from plywise.jit.bits import (
@@ -33,8 +33,19 @@ from plywise.jit.bits import (
     without_lowest,
     wrap,
 )
-from plywise.jit.kernels import CompileError, Kernel, fastmath, inline, kernel, on_compile
-from plywise.jit.primitives import has, hash_of, hook, numbers, prefetch, replaced, scratch
+from plywise.jit.errors import CompileError
+from plywise.jit.kernels import Kernel, fastmath, inline, kernel, on_compile
+from plywise.jit.primitives import (
+    atoms,
+    call_address,
+    has,
+    hash_of,
+    hook,
+    numbers,
+    prefetch,
+    replaced,
+    scratch,
+)
 from plywise.jit.structs import Array, Flag, Struct, array, buffer
 
 __all__ = [
@@ -45,9 +56,11 @@ __all__ = [
     "Struct",
     "add",
     "array",
+    "atoms",
     "bit",
     "buffer",
     "byteswap",
+    "call_address",
     "fastmath",
     "has",
     "hash_of",

@@ -4,7 +4,7 @@ import hashlib
 import pickle
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from plywise import paths
 from plywise.errors import StorageError
@@ -18,7 +18,7 @@ class Compiled(NamedTuple):
     machine_code: bytes
     imports: list[str]
     """The symbols that the code takes from the process."""
-    environments: dict[str, list[Any]]
+    environments: dict[str, list[object]]
     """Python objects that the code uses, by the symbol through which it finds them."""
     portable: bool
     """False if the code holds addresses of this process, as it does for an array of over 1 MB."""

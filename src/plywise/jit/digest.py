@@ -4,11 +4,10 @@ import enum
 import hashlib
 import sys
 import weakref
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
 
 import numpy as np
 
@@ -18,7 +17,7 @@ _LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba"}
 _ABSENT = object()
 
 _era = 0
-_last_seen: weakref.WeakKeyDictionary[Any, dict[str, int]] = weakref.WeakKeyDictionary()
+_last_seen: weakref.WeakKeyDictionary[object, dict[str, int]] = weakref.WeakKeyDictionary()
 
 
 def era() -> int:
@@ -26,25 +25,29 @@ def era() -> int:
     return _era
 
 
-def refresh(cls: type) -> None:
-    """Notices edits made in a running program to a class or to anything that its methods use."""
+def refresh(cls: type) -> list[FunctionType]:
+    """Notices edits made in a running program to a class or to anything that its methods use.
+
+    Returns the functions among those.
+    """
     walk = _Walk()
     walk.names.update(name for base in cls.__mro__ for name in vars(base) if name[0] != "_")
     walk.digest(cls)
+    return [item for item in walk.reached if isinstance(item, FunctionType)]
 
 
-def of_call(function: Any, arguments: tuple[Any, ...], setting: object) -> str:
+def of_call(function: object, arguments: tuple[object, ...], setting: object) -> str:
     """A digest of a function, the types of its arguments, and all code and constants they reach."""
-    return _Walk().digest((function, _types_of(arguments), repr(setting), _own_source()))
+    return _Walk().digest((function, kind_of(arguments), repr(setting), _own_source()))
 
 
-def from_library(value: Any) -> bool:
+def from_library(value: object) -> bool:
     """Whether a module, function or class is one that Numba knows by itself, or not at all."""
     module = value.__name__ if isinstance(value, ModuleType) else value.__module__
     return (module or "").partition(".")[0] in _LIBRARIES
 
 
-def in_package(function: Any) -> bool:
+def in_package(function: object) -> bool:
     return (function.__module__ or "").partition(".")[0] == "plywise"
 
 
@@ -54,19 +57,21 @@ def _own_source() -> bytes:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
 
 
-def _types_of(value: Any) -> Any:
+def kind_of(value: object) -> Hashable:
+    """Equal for two values exactly when one compiled version serves both."""
+    kind = type(value)
     if isinstance(value, np.ndarray):
         flags = value.flags
         return value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
     if isinstance(value, tuple):
-        return type(value), *map(_types_of, value)
+        return kind, *[int if type(item) is int else kind_of(item) for item in value]
     if isinstance(value, np.void):
         return value.dtype
-    return (
-        value
-        if callable(value)
-        else {np.int64: int, np.float64: float}.get(type(value), type(value))
-    )
+    if kind is np.int64:
+        return int
+    if kind is np.float64:
+        return float
+    return value if callable(value) else kind
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:
@@ -83,21 +88,21 @@ class _Walk:
         self.names: set[str] = set()
         self._hash = hashlib.sha256()
         self._numbers: dict[int, int] = {}
-        self._reached: list[Any] = []
+        self.reached: list[type | FunctionType] = []
         self._mentions: list[int] = []
         self._arrays: dict[int, str] = {}
 
-    def digest(self, root: Any) -> str:
+    def digest(self, root: object) -> str:
         text = self._text(root, set())
         self._hash.update(f"{text}{[self._numbers[item] for item in self._mentions]}".encode())
         visited = 0
         members: set[tuple[type, str]] = set()
-        while visited < len(self._reached):
-            while visited < len(self._reached):
-                item = self._reached[visited]
-                (self._class if isinstance(item, type) else self._function)(item)
+        while visited < len(self.reached):
+            while visited < len(self.reached):
+                item = self.reached[visited]
+                self._class(item) if isinstance(item, type) else self._function(item)
                 visited += 1
-            for cls in [item for item in self._reached if isinstance(item, type)]:
+            for cls in [item for item in self.reached if isinstance(item, type)]:
                 for base in [base for base in cls.__mro__ if not from_library(base) or base is cls]:
                     for name in sorted(self.names & vars(base).keys()):
                         if (base, name) not in members and not name.startswith("__"):
@@ -105,7 +110,7 @@ class _Walk:
                             self._note(base, name, vars(base)[name], self.names)
         return self._hash.hexdigest()[:32]
 
-    def _note(self, owner: Any, part: str, value: Any, names: set[str]) -> None:
+    def _note(self, owner: object, part: str, value: object, names: set[str]) -> None:
         global _era
         self._mentions = []
         text = self._text(value, names)
@@ -148,8 +153,8 @@ class _Walk:
         members = sorted(name for name in vars(cls) if name[0] != "_")
         self._note(cls, "", (fields, defaults, hints, members), set())
 
-    def _text(self, value: Any, names: set[str], modules: tuple[ModuleType, ...] = ()) -> str:
-        def texts(items: Any) -> list[str]:
+    def _text(self, value: object, names: set[str], modules: tuple[ModuleType, ...] = ()) -> str:
+        def texts(items: Iterable[object]) -> list[str]:
             return [self._text(item, names, modules) for item in items]
 
         if value is None or isinstance(value, int | float | complex | str | bytes | range | slice):
@@ -179,8 +184,8 @@ class _Walk:
             return "".join(texts((value.kind, value.dtype, value.shape, value.offset)))
         if isinstance(value, FunctionType | type) and not from_library(value):
             if id(value) not in self._numbers:
-                self._numbers[id(value)] = len(self._reached)
-                self._reached.append(value)
+                self._numbers[id(value)] = len(self.reached)
+                self.reached.append(value)
             self._mentions.append(id(value))
             return value.__name__
         for wrapper in ("fget", "__func__", "plain", "py_func"):

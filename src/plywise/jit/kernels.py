@@ -6,29 +6,16 @@ import functools
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Any, Generic, ParamSpec, TypeVar, cast, overload
+from typing import Generic, ParamSpec, TypeVar, overload
 
-import numpy as np
-
-from plywise.errors import PlywiseError
 from plywise.jit import cache, digest
 
 P = ParamSpec("P")
 R = TypeVar("R")
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., object])
 
 _building = threading.RLock()
 _listeners: list[Callable[[str, bool], None]] = []
-
-
-class CompileError(PlywiseError):
-    """Some code is outside what Numba compiles. Numba's own account is the `__cause__`."""
-
-    def __init__(self, reason: str, places: list[tuple[str, int]]) -> None:
-        super().__init__(f"{places[-1][0]}, line {places[-1][1]}: {reason}" if places else reason)
-        self.reason = reason
-        self.places = places
-        """Files and lines, from the kernel inwards."""
 
 
 def inline(function: F) -> F:
@@ -53,23 +40,6 @@ def on_compile(listener: Callable[[str, bool], None]) -> Iterator[None]:
         _listeners.remove(listener)
 
 
-def kind_of(value: Any) -> Hashable:
-    """Equal for two values exactly when one compiled version serves both."""
-    kind: Any = type(value)
-    if isinstance(value, np.ndarray):
-        flags = value.flags
-        return value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
-    if isinstance(value, tuple):
-        return kind, *[int if type(item) is int else kind_of(item) for item in value]
-    if isinstance(value, np.void):
-        return value.dtype
-    if kind is np.int64:
-        return int
-    if kind is np.float64:
-        return float
-    return cast("Hashable", value if callable(value) else kind)
-
-
 class Kernel(Generic[P, R]):
     """A function compiled on first use. Arguments are positional; `plain` is the source function.
 
@@ -92,7 +62,7 @@ class Kernel(Generic[P, R]):
         """
         if keywords:
             raise TypeError(f"{self.plain.__name__} takes positional arguments only")
-        kinds = kind_of(arguments)
+        kinds = digest.kind_of(arguments)
         era, version = self._versions.get(kinds, (-1, None))
         if version is None or era != digest.era():
             with _building:
@@ -100,7 +70,7 @@ class Kernel(Generic[P, R]):
                 self._versions[kinds] = digest.era(), version
         return version
 
-    def _build(self, arguments: tuple[Any, ...]) -> Callable[..., R]:
+    def _build(self, arguments: tuple[object, ...]) -> Callable[..., R]:
         from plywise.jit.backend import loader
 
         key = digest.of_call(self.plain, arguments, (self.allocates, loader.target()))
@@ -109,7 +79,7 @@ class Kernel(Generic[P, R]):
             loader.load(key, cache.read(name, key) or self._compile(name, key, arguments))
         return loader.function(key)
 
-    def _compile(self, name: str, key: str, arguments: tuple[Any, ...]) -> cache.Compiled:
+    def _compile(self, name: str, key: str, arguments: tuple[object, ...]) -> cache.Compiled:
         from plywise.jit.backend import linker
 
         for listener in list(_listeners):
@@ -130,7 +100,7 @@ class Kernel(Generic[P, R]):
 def kernel(function: Callable[P, R], /) -> Kernel[P, R]: ...
 @overload
 def kernel(*, allocates: bool) -> Callable[[Callable[P, R]], Kernel[P, R]]: ...
-def kernel(function: Any = None, /, *, allocates: bool = False) -> Any:
+def kernel(function: Callable[P, R] | None = None, /, *, allocates: bool = False) -> object:
     """Marks a function that Python calls to run compiled. Compiled code may call it too."""
     if function is None:
         return lambda function: Kernel(function, allocates)

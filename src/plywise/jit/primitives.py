@@ -3,6 +3,7 @@
 These are the interpreter's versions; `backend.intrinsics` has the compiler's.
 """
 
+import ctypes
 import dataclasses
 import functools
 import struct
@@ -11,12 +12,15 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from plywise.jit.bits import mix, wrap
 from plywise.jit.structs import Array, Struct
 
-Cells = TypeVar("Cells", bound=tuple[Any, ...])
-F = TypeVar("F", bound=Callable[..., Any])
+Cells = TypeVar("Cells", bound=tuple[object, ...])
+F = TypeVar("F", bound=Callable[..., object])
+
+_NATIVE_FUNCTION = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)
 
 
 def replaced(cells: Cells, index: int, value: object) -> Cells:
@@ -26,7 +30,7 @@ def replaced(cells: Cells, index: int, value: object) -> Cells:
     return cast(Cells, tuple(changed))
 
 
-def scratch(dtype: Any, size: int) -> Array:
+def scratch(dtype: DTypeLike, size: int) -> Array:
     """An uninitialised array on the stack, such as `scratch(np.int64, 256)`.
 
     Make the size a constant, or else call this outside any loop. The array lasts until the function
@@ -44,6 +48,26 @@ def prefetch(values: Array, index: int) -> None:
     """Asks the processor to start loading `values[index]`."""
 
 
+def call_address(address: int, first: int, second: int, third: int, fourth: int) -> int:
+    """Calls machine code that takes four 64-bit integers and returns one."""
+    return int(_NATIVE_FUNCTION(address)(first, second, third, fourth))
+
+
+def flatten(value: object, out: Array, count: int) -> int:
+    """Writes the numbers in nested tuples from `out[count]` on, as far as there is room.
+
+    Returns where they end. A float is written as its bits, and a Struct is left out.
+    """
+    if isinstance(value, tuple):
+        for item in value:
+            count = flatten(item, out, count)
+    elif not isinstance(value, Struct) and count < len(out):
+        is_real = isinstance(value, float | np.floating)
+        out[count] = np.float64(cast(float, value) + 0.0).view(np.int64) if is_real else value
+        count += 1
+    return count
+
+
 def has(value: object, name: str) -> bool:
     """Whether the class of `value` has an attribute. The other branch of the `if` is not compiled.
 
@@ -58,14 +82,27 @@ def hook(default: F) -> F:
     name = default.__name__
 
     @functools.wraps(default)
-    def call(value: Any, *arguments: Any) -> Any:
+    def call(value: object, *arguments: object) -> object:
         return getattr(type(value), name, default)(value, *arguments)
 
     call.__dict__["hook_default"] = default
     return cast("F", call)
 
 
-def hash_of(value: Any, seed: int = 0) -> int:
+@hook
+def atoms(position: object, places: Array, values: Array) -> int:
+    """Writes a position as (place, value) pairs, as far as there is room, and returns how many.
+
+    A place names a cell or a field, and is the same in every position and every process. A value is
+    the integer there, or a code for anything else. In tuples of numbers, places count from 0.
+    """
+    count = flatten(position, values, 0)
+    for index in range(count):
+        places[index] = index
+    return count
+
+
+def hash_of(value: object, seed: int = 0) -> int:
     """A 64-bit hash of numbers in nested tuples, leaving out any Struct. Both modes agree.
 
     The interpreter also takes the containers of games that do not compile.
@@ -85,7 +122,7 @@ def hash_of(value: Any, seed: int = 0) -> int:
     return hash_of(_as_numbers(value), seed)
 
 
-def _as_numbers(value: Any) -> tuple[Any, ...]:
+def _as_numbers(value: Any) -> tuple[object, ...]:
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if isinstance(value, dict):

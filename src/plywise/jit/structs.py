@@ -12,7 +12,7 @@ import numpy.typing as npt
 
 Array = npt.NDArray[Any]
 
-_SCALARS: dict[Any, str] = {int: "int64", float: "float64", bool: "bool"}
+_SCALARS: dict[object, str] = {int: "int64", float: "float64", bool: "bool"}
 _CACHE_LINE = 64
 
 
@@ -75,12 +75,12 @@ def _with_attributes(values: Array) -> Array:
     return values.view(np.recarray) if values.dtype.names else values
 
 
-def array(dtype: Any, *shape: int) -> Any:
+def array(dtype: npt.DTypeLike, *shape: int) -> Any:
     """Declares an array of fixed shape inside a Struct. Its dtype may be a structured one."""
     return Field("array", np.dtype(dtype), shape)
 
 
-def buffer(dtype: Any, dimensions: int = 1) -> Any:
+def buffer(dtype: npt.DTypeLike, dimensions: int = 1) -> Any:
     """Declares a reference to an array of any size, which Python assigns. It starts empty."""
     return Field("buffer", np.dtype(dtype), (0,) * dimensions)
 
@@ -120,7 +120,7 @@ class Struct:
             cls._fields[name] = field
             setattr(cls, name, field)
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, **values: object) -> None:
         memory = np.zeros(self._size + 2 * _CACHE_LINE, np.uint8)
         self._memory = memory[-memory.ctypes.data % _CACHE_LINE :]
         self._address: int = self._memory.ctypes.data
@@ -134,11 +134,11 @@ class Struct:
         if values:
             raise TypeError(f"{type(self).__name__} has no field {next(iter(values))}")
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self)._rebuilt, ({name: getattr(self, name) for name in self._fields},)
 
     @classmethod
-    def _rebuilt(cls, values: dict[str, Any]) -> Self:
+    def _rebuilt(cls, values: dict[str, object]) -> Self:
         record = cls.__new__(cls)
         Struct.__init__(record, **values)
         return record

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-import threading
 import warnings
 import weakref
 from collections.abc import Callable
@@ -17,7 +16,7 @@ from plywise.errors import PlywiseError, RulesWarning
 from plywise.game import Analysis, Request, Solution
 from plywise.games.custom import advice, loading, playout
 from plywise.jit import digest
-from plywise.jit.kernels import kind_of
+from plywise.jit.errors import Trap
 from plywise.search import hooks
 
 T = TypeVar("T")
@@ -27,12 +26,6 @@ TRIAL_PLIES = 100
 
 
 _verdicts: weakref.WeakKeyDictionary[type, dict[Any, bool]] = weakref.WeakKeyDictionary()
-_quiet = threading.Event()
-
-
-def keep_quiet() -> None:
-    """For workers, whose parent has given the warning."""
-    _quiet.set()
 
 
 def run(position: Any, compiled: bool, work: Callable[[bool], T]) -> T:
@@ -41,7 +34,10 @@ def run(position: Any, compiled: bool, work: Callable[[bool], T]) -> T:
         if not compiled:
             return work(False)
         verdicts = _verdicts.setdefault(type(position), {})
-        case = digest.era(), kind_of(position) if advice.of_fields(position) is None else None
+        case = (
+            digest.era(),
+            digest.kind_of(position) if advice.of_fields(position) is None else None,
+        )
         if case not in verdicts:
             verdicts[case] = _compiles(position)
         if verdicts[case]:
@@ -50,7 +46,7 @@ def run(position: Any, compiled: bool, work: Callable[[bool], T]) -> T:
             except jit.CompileError as error:
                 verdicts[case] = False
                 _warn_slow(position, advice.of_error(position, error))
-            except (ArithmeticError, LookupError, AssertionError, ValueError) as error:
+            except (Trap, ArithmeticError, LookupError, AssertionError, ValueError) as error:
                 if isinstance(error, PlywiseError):
                     raise
                 # Compiled code keeps no traceback. The interpreter will name the line.
@@ -109,7 +105,7 @@ def _warn_slow(position: Any, fault: advice.Advice) -> None:
 
 
 def _warn(fault: advice.Advice) -> None:
-    if not _quiet.is_set():
+    if not loading.in_worker.is_set():
         warnings.warn_explicit(f"{fault}.", RulesWarning, fault.file, fault.line)
 
 

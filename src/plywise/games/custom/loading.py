@@ -6,6 +6,7 @@ import hashlib
 import importlib.util
 import linecache
 import sys
+import threading
 import traceback
 import weakref
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from plywise import games, text
+from plywise import text
 from plywise.base.entry import Entry
 from plywise.base.game_type import GameType
 from plywise.errors import InputError, PlywiseError, RulesError
@@ -30,6 +31,8 @@ _ABILITIES = {
 _sources: weakref.WeakKeyDictionary[type, tuple[str, str]] = weakref.WeakKeyDictionary()
 """For a class that was loaded from a file: the name that finds it, and the file's text."""
 _modules: dict[str, ModuleType] = {}
+in_worker = threading.Event()
+"""Set in a worker, whose parent has given any warning about the rules."""
 
 
 def from_file(name: str) -> GameType:
@@ -45,9 +48,7 @@ def from_file(name: str) -> GameType:
 
 def from_source(name: str, source: str) -> GameType:
     """The same on a worker, which may not be able to see the file."""
-    from plywise.games.custom import fallback
-
-    fallback.keep_quiet()
+    in_worker.set()
     file, class_name = _split(name)
     return _load(Path(file), class_name, source, shared=True)
 
@@ -60,9 +61,6 @@ def source_of(game: GameType) -> str | None:
 
 def from_position(position: Any) -> GameType:
     cls = type(position)
-    for entry in games.entries():
-        if entry.abilities.get("position") == f"{cls.__module__}:{cls.__name__}":
-            return games.built_in(entry.name)
     _require_protocol(cls, position)
     module = sys.modules.get(cls.__module__)
     file = getattr(module, "__file__", None) or ""
@@ -159,7 +157,7 @@ def _show_in_notebooks(cls: type) -> None:
 def where(error: BaseException) -> str | None:
     """The last line of a user's own code that an error passed through."""
     ours = (
-        str(Path(games.__file__).parent.parent),
+        str(Path(text.__file__).parent),
         sys.prefix,
         sys.base_prefix,
         "<frozen",

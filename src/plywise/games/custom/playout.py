@@ -8,6 +8,7 @@ import numpy as np
 
 from plywise import jit
 from plywise.game import Game
+from plywise.jit.errors import Trap
 from plywise.search import hooks
 
 ANSWERS = ("play()", "outcome()", "evaluate()", "key()", "moves() or chances()", "a move hook")
@@ -54,7 +55,7 @@ def first_difference(start: Any, line: Sequence[int]) -> tuple[int, str] | None:
     transcribe.plain(start, moves, room, whole[1], real[1])
     try:
         compiled(start, moves, room, whole[0], real[0])
-    except (ArithmeticError, LookupError):
+    except (Trap, ArithmeticError, LookupError):
         whole[0, -1, 0] = ~whole[1, -1, 0]  # Whatever went wrong, the transcripts differ.
     alike = (whole[0] == whole[1]) & np.isclose(real[0], real[1], _TOLERANCE, _TOLERANCE, True)
     if alike.all():

@@ -3,32 +3,36 @@
 from __future__ import annotations
 
 import inspect
+from collections.abc import Mapping, Sequence
 from functools import cache
 from types import FunctionType
 from typing import Any
 
+from llvmlite import ir
 from numba.core import errors, types, typing
-from numba.core.datamodel import models, register_default
+from numba.core.datamodel import DataModelManager, models, register_default
 from numba.core.typing.typeof import typeof
 
 from plywise.jit.backend import functions
 
+Keywords = Mapping[str, types.Type]
 
-def class_of(kind: Any) -> type | None:
+
+def class_of(kind: types.Type) -> type | None:
     """The class of a NamedTuple or Struct type."""
     return getattr(kind, "instance_class", None) if not isinstance(kind, types.Callable) else None
 
 
-def plain(kind: Any) -> Any:
+def plain(kind: types.Type) -> types.Type:
     """Without literals, so that `f(0)` and `f(n)` share one compiled function."""
     if isinstance(kind, types.BaseAnonymousTuple):
         return types.Tuple([plain(item) for item in kind])
     return types.unliteral(kind)
 
 
-def record_type(cls: type, fields: list[Any]) -> Any:
+def record_type(cls: type, fields: list[types.Type]) -> types.Type:
     """Fields take the types of their annotations, so that all positions of a game have one type."""
-    hints: dict[str, Any] = {}
+    hints: dict[str, object] = {}
     for base in reversed(cls.__mro__):
         hints |= inspect.get_annotations(base)
     kinds = []
@@ -44,7 +48,9 @@ def record_type(cls: type, fields: list[Any]) -> Any:
 _signature = cache(inspect.signature)
 
 
-def _bound(parameters: inspect.Signature, arguments: Any, keywords: Any) -> list[Any]:
+def _bound(
+    parameters: inspect.Signature, arguments: Sequence[types.Type], keywords: Keywords
+) -> list[types.Type]:
     """The type of each parameter in a call, defaults included."""
     try:
         return list(
@@ -64,24 +70,24 @@ def _bound(parameters: inspect.Signature, arguments: Any, keywords: Any) -> list
 class Callee(types.Callable):  # type: ignore[misc]
     """Known wholly at compile time, apart from the receiver of a method."""
 
-    def __init__(self, target: Any, receiver: Any = None) -> None:
+    def __init__(self, target: Any, receiver: types.Type = None) -> None:
         self.target = target
         self.receiver = receiver
         super().__init__(f"{type(self).__name__}({target.__qualname__})")
 
     @property
-    def key(self) -> Any:
+    def key(self) -> object:
         return self.target, self.receiver
 
-    def get_call_signatures(self) -> Any:
+    def get_call_signatures(self) -> object:
         return (), True
 
-    def get_impl_key(self, signature: Any) -> Any:
+    def get_impl_key(self, signature: typing.Signature) -> object:
         return self.target
 
 
 class Function(Callee):
-    def resolve(self, arguments: Any) -> FunctionType:
+    def resolve(self, arguments: Sequence[types.Type]) -> FunctionType:
         """A hook stands for its first argument's method, or else for its default."""
         default = vars(self.target).get("hook_default")
         if default is None:
@@ -90,7 +96,9 @@ class Function(Callee):
             function = getattr(class_of(arguments[0]), default.__name__, default)
         return getattr(function, "plain", function)
 
-    def get_call_type(self, context: Any, arguments: Any, keywords: Any) -> Any:
+    def get_call_type(
+        self, context: typing.Context, arguments: Sequence[types.Type], keywords: Keywords
+    ) -> typing.Signature:
         receivers = () if self.receiver is None else (self.receiver,)
         function = self.resolve((*receivers, *arguments))
         if not isinstance(function, FunctionType):
@@ -104,7 +112,9 @@ class Function(Callee):
 
 
 class Constructor(Callee):
-    def get_call_type(self, context: Any, arguments: Any, keywords: Any) -> Any:
+    def get_call_type(
+        self, context: typing.Context, arguments: Sequence[types.Type], keywords: Keywords
+    ) -> typing.Signature:
         parameters = _signature(self.target)
         made = record_type(self.target, _bound(parameters, arguments, keywords))
         return typing.signature(made, *made).replace(pysig=parameters)
@@ -113,7 +123,9 @@ class Constructor(Callee):
 class Replacer(Callee):
     """A NamedTuple's `_replace`."""
 
-    def get_call_type(self, context: Any, arguments: Any, keywords: Any) -> Any:
+    def get_call_type(
+        self, context: typing.Context, arguments: Sequence[types.Type], keywords: Keywords
+    ) -> typing.Signature:
         changes = dict(keywords)
         if arguments or not changes.keys() <= set(self.receiver.fields):
             raise errors.TypingError(f"_replace takes the fields of {self.target.__name__} by name")
@@ -123,14 +135,14 @@ class Replacer(Callee):
 
 
 class CalleeModel(models.ProxyModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: Callee) -> None:
+    def __init__(self, manager: DataModelManager, kind: Callee) -> None:
         super().__init__(manager, kind)
         self._proxied_model = manager.lookup(types.none if kind.receiver is None else kind.receiver)
 
-    def traverse(self, builder: Any) -> Any:
+    def traverse(self, builder: ir.IRBuilder) -> object:
         return [(self._proxied_model.fe_type, lambda value: value)]
 
-    def inner_models(self) -> Any:
+    def inner_models(self) -> object:
         return [self._proxied_model]
 
 

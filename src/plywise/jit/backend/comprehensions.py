@@ -6,10 +6,10 @@ captures, then what it loops over.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from types import CellType, CodeType, FunctionType
-from typing import Any
 
-from numba.core import ir, ir_utils, postproc
+from numba.core import compiler, ir, ir_utils, postproc
 from numba.core.compiler_machinery import FunctionPass, register_pass
 
 from plywise.jit.backend import functions
@@ -24,7 +24,7 @@ class LiftGenerators(FunctionPass):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
 
-    def run_pass(self, state: Any) -> bool:
+    def run_pass(self, state: compiler.StateDict) -> bool:
         code, function = state.func_ir, state.func_id.func
         changed: bool = function.__name__ == _NAME
         if changed:
@@ -39,7 +39,7 @@ class LiftGenerators(FunctionPass):  # type: ignore[misc]
         return changed
 
 
-def _lift(code: Any, owner: FunctionType, block: Any, statement: Any) -> bool:
+def _lift(code: ir.FunctionIR, owner: FunctionType, block: ir.Block, statement: ir.Assign) -> bool:
     call = statement.value
     if not (isinstance(call, ir.Expr) and call.op == "call"):
         return False
@@ -68,7 +68,7 @@ def _lift(code: Any, owner: FunctionType, block: Any, statement: Any) -> bool:
     return True
 
 
-def _source(code: Any, iterator: Any) -> tuple[Any, list[Any]]:
+def _source(code: ir.FunctionIR, iterator: ir.Var) -> tuple[object, list[ir.Var]]:
     """What is looped over. `zip` and `enumerate` cannot be passed on, so their arguments are."""
     made = ir_utils.get_definition(code, iterator)
     looped = made.value if getattr(made, "op", None) == "getiter" else iterator
@@ -85,16 +85,18 @@ def _function_of(body: CodeType, owner: FunctionType) -> FunctionType:
     if (body, owner) not in lifted:
         cells = tuple(CellType(None) for _ in body.co_freevars)
         lifted[body, owner] = FunctionType(body, owner.__globals__, closure=cells)
+        if "jit_wraps" in vars(owner):
+            vars(lifted[body, owner])["jit_wraps"] = True
     return lifted[body, owner]
 
 
-def _unpack_argument(code: Any, function: FunctionType) -> None:
+def _unpack_argument(code: ir.FunctionIR, function: FunctionType) -> None:
     first = code.blocks[min(code.blocks)]
     taking = next(step for step in first.find_insts(ir.Assign) if isinstance(step.value, ir.Arg))
     place = taking.loc
     steps = []
 
-    def keep(value: Any) -> Any:
+    def keep(value: ir.Expr) -> ir.Var:
         steps.append(ir.Assign(value, first.scope.redefine("$part", place), place))
         return steps[-1].target
 
@@ -111,26 +113,26 @@ def _unpack_argument(code: Any, function: FunctionType) -> None:
     first.body[at:at] = steps
 
 
-def _sum(items: Any) -> Any:
-    total = 0
+def _sum(items: Iterator[float]) -> float:
+    total: float = 0
     for item in items:
         total += item
     return total
 
 
-def _max(items: Any) -> Any:
+def _max(items: Iterator[float]) -> float:
     best = next(items)
     for item in items:
         best = max(best, item)
     return best
 
 
-def _min(items: Any) -> Any:
+def _min(items: Iterator[float]) -> float:
     best = next(items)
     for item in items:
         best = min(best, item)
     return best
 
 
-_CONSUMERS: dict[Any, Any] = {sum: _sum, max: _max, min: _min}
+_CONSUMERS: dict[object, object] = {sum: _sum, max: _max, min: _min}
 """Numba's own cannot take a generator."""

@@ -6,15 +6,17 @@ import itertools
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from types import FunctionType
-from typing import Any
+from types import CodeType, FunctionType
 
 import llvmlite.binding as llvm
+from llvmlite import ir
 from numba.core import cgutils, compiler, cpu, errors, itanium_mangler, types
+from numba.core.codegen import CodeLibrary
+from numba.core.funcdesc import FunctionDescriptor
 from numba.core.registry import cpu_target
 
 from plywise.jit import digest
-from plywise.jit.kernels import CompileError
+from plywise.jit.errors import CompileError
 
 _DECLARED = {"int": types.int64, "float": types.float64, "bool": types.boolean, "None": types.none}
 _serial = itertools.count()
@@ -26,17 +28,17 @@ class Library:
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self.codegen = cpu_target.target_context.codegen()
-        self.modules: list[Any] = []
+        self.modules: list[llvm.ModuleRef] = []
         self.callees: dict[Unit, None] = {}
-        self.others: list[Any] = []
+        self.others: list[CodeLibrary] = []
 
-    def create_ir_module(self, name: str) -> Any:
+    def create_ir_module(self, name: str) -> ir.Module:
         return self.codegen._create_empty_module(name)
 
-    def add_ir_module(self, module: Any) -> None:
+    def add_ir_module(self, module: ir.Module) -> None:
         self.modules.append(llvm.parse_assembly(cgutils.normalize_ir_text(str(module))))
 
-    def add_linking_library(self, library: Any) -> None:
+    def add_linking_library(self, library: Library | CodeLibrary) -> None:
         if isinstance(library, Library):
             self.callees[library.unit] = None
         else:
@@ -48,13 +50,13 @@ class Unit:
     """One function with one set of argument types."""
 
     function: FunctionType
-    arguments: tuple[Any, ...]
+    arguments: tuple[types.Type, ...]
     is_entry: bool
-    returns: Any = None
+    returns: types.Type = None
     """Set when it is translated, or earlier by a recursive call, which it must then honour."""
     declared: bool = False
-    descriptor: Any = None
-    constants: list[Any] = field(default_factory=list)
+    descriptor: FunctionDescriptor = None
+    constants: list[object] = field(default_factory=list)
     failure: CompileError | None = None
 
     def __post_init__(self) -> None:
@@ -66,15 +68,17 @@ class Unit:
 class Program:
     """The functions translated so far. They serve later kernels until any source changes."""
 
-    def __init__(self, translator: Any, allocates: bool) -> None:
+    def __init__(self, translator: type[compiler.CompilerBase], allocates: bool) -> None:
         self.setting = digest.era(), allocates
-        self.lifted: dict[tuple[Any, FunctionType], FunctionType] = {}
+        self.lifted: dict[tuple[CodeType, FunctionType], FunctionType] = {}
         """The functions made from generator expressions, by their code and their owner."""
         self._translator = translator
-        self._units: dict[tuple[Any, ...], Unit] = {}
+        self._units: dict[tuple[object, ...], Unit] = {}
         self._failures: list[CompileError] = []
 
-    def unit(self, function: FunctionType, arguments: tuple[Any, ...], entry: bool = False) -> Unit:
+    def unit(
+        self, function: FunctionType, arguments: tuple[types.Type, ...], entry: bool = False
+    ) -> Unit:
         # A kernel that calls itself finds the entry point, which serves any caller.
         unit = self._units.get((function, arguments, True))
         unit = unit or self._units.get((function, arguments, entry))
@@ -160,10 +164,10 @@ def program() -> Program:
 
 
 def translate_kernel(
-    translator: Any,
+    translator: type[compiler.CompilerBase],
     function: FunctionType,
-    arguments: tuple[Any, ...],
-    type_of: Callable[[Any], Any],
+    arguments: tuple[object, ...],
+    type_of: Callable[[object], types.Type],
     allocates: bool,
 ) -> Unit:
     global _program

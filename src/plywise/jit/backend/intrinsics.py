@@ -1,12 +1,15 @@
 """The compiler's versions of `bits` and `primitives`. LLVM gives each a path on every processor."""
 
-from collections.abc import Callable
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, errors, types
+from numba.core.base import BaseContext
+from numba.core.typing import Context, Signature
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic
 
@@ -14,16 +17,21 @@ from plywise.jit import bits, primitives
 from plywise.jit.backend.callables import Function, class_of, plain
 from plywise.jit.backend.records import WORD, StructType, make_array
 
+Values = Sequence[ir.Value]
+Emit = Callable[..., ir.Value]
+Typed = tuple[Signature, Emit] | None
+"""An intrinsic's signature for some types and what emits its code, or None if they do not fit."""
+
 _INT = types.int64
 _POISON_AT_ZERO = ir.IntType(1)(1)
 
 
-def _whole(*kinds: Any) -> bool:
+def _whole(*kinds: types.Type) -> bool:
     return all(isinstance(plain(kind), types.Integer | types.Boolean) for kind in kinds)
 
 
-def _unary(emit: Callable[..., Any]) -> Any:
-    def operation(typer: Any, value: Any) -> Any:
+def _unary(emit: Emit) -> object:
+    def operation(typer: Context, value: types.Type) -> Typed:
         if _whole(value):
             return _INT(_INT), lambda context, builder, signature, values: emit(builder, *values)
         return None
@@ -31,8 +39,8 @@ def _unary(emit: Callable[..., Any]) -> Any:
     return intrinsic(operation)
 
 
-def _binary(emit: Callable[..., Any]) -> Any:
-    def operation(typer: Any, left: Any, right: Any) -> Any:
+def _binary(emit: Emit) -> object:
+    def operation(typer: Context, left: types.Type, right: types.Type) -> Typed:
         if _whole(left, right):
             return _INT(_INT, _INT), lambda _, builder, signature, values: emit(builder, *values)
         return None
@@ -40,38 +48,42 @@ def _binary(emit: Callable[..., Any]) -> Any:
     return intrinsic(operation)
 
 
-def _mix(builder: Any, value: Any) -> Any:
+def _mix(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
     value = builder.add(value, WORD(bits.GOLDEN))
     for places, multiplier in bits.MIX_ROUNDS:
         value = builder.mul(builder.xor(value, builder.lshr(value, WORD(places))), WORD(multiplier))
     return builder.xor(value, builder.lshr(value, WORD(bits.MIX_LAST_SHIFT)))
 
 
-def _hash(context: Any, builder: Any, kind: Any, value: Any, seed: Any) -> Any:
+def _words(
+    context: BaseContext, builder: ir.IRBuilder, kind: types.Type, value: ir.Value
+) -> Iterator[ir.Value]:
+    """The numbers in nested tuples, each as 64 bits."""
     if isinstance(kind, types.BaseTuple):
         for index, item in enumerate(kind):
-            seed = _hash(context, builder, item, builder.extract_value(value, index), seed)
-        return seed
-    if isinstance(kind, StructType):
-        return seed
-    if isinstance(kind, types.Float):
+            yield from _words(context, builder, item, builder.extract_value(value, index))
+    elif isinstance(kind, types.Float):
         double = context.cast(builder, value, kind, types.float64)
-        word = builder.bitcast(builder.fadd(double, double.type(0.0)), WORD)
+        yield builder.bitcast(builder.fadd(double, double.type(0.0)), WORD)
     elif _whole(kind):
-        word = context.cast(builder, value, kind, _INT)
-    else:
+        yield context.cast(builder, value, kind, _INT)
+    elif not isinstance(kind, StructType):
         raise errors.TypingError(f"a position holds {kind}; only numbers and tuples can be hashed")
-    return _mix(builder, builder.xor(seed, word))
 
 
-def _hash_of(typer: Any, value: Any, seed: Any = 0) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _hash(context, builder, signature.args[0], *values)
+def _hash_of(typer: Context, value: types.Type, seed: types.Type = 0) -> Typed:
+    def emit(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
+        state = values[1]
+        for word in _words(context, builder, signature.args[0], values[0]):
+            state = _mix(builder, builder.xor(state, word))
+        return state
 
     return _INT(plain(value), _INT), emit
 
 
-def _replaced(typer: Any, cells: Any, index: Any, value: Any) -> Any:
+def _replaced(typer: Context, cells: types.Type, index: types.Type, value: types.Type) -> Typed:
     cells = plain(cells)
     if not isinstance(cells, types.UniTuple) or not _whole(index):
         raise errors.TypingError("replaced takes a tuple whose items all have one type")
@@ -80,7 +92,9 @@ def _replaced(typer: Any, cells: Any, index: Any, value: Any) -> Any:
         raise errors.TypingError(f"replaced cannot put {plain(value)} among {cells.dtype}")
     cells = types.UniTuple(item, len(cells))
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def emit(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
         result, place, new = values
         size = WORD(len(cells))
         place = builder.select(
@@ -99,14 +113,16 @@ def _replaced(typer: Any, cells: Any, index: Any, value: Any) -> Any:
     return cells(cells, _INT, item), emit
 
 
-def _scratch(typer: Any, dtype: Any, size: Any) -> Any:
+def _scratch(typer: Context, dtype: types.Type, size: types.Type) -> Typed:
     if isinstance(dtype, types.StringLiteral):
         item = numba.from_dtype(np.dtype(dtype.literal_value))
     else:
         item = dtype.dtype
     array = types.Array(item, 1, "C")
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def emit(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
         cell = context.get_data_type(item)
         if isinstance(size, types.IntegerLiteral):
             length = WORD(size.literal_value)
@@ -121,8 +137,10 @@ def _scratch(typer: Any, dtype: Any, size: Any) -> Any:
     return array(dtype, size), emit
 
 
-def _numbers(typer: Any, values: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+def _numbers(typer: Context, values: types.Type) -> Typed:
+    def emit(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, given: Values
+    ) -> ir.Value:
         if context.enable_nrt:
             context.nrt.incref(builder, values, given[0])
         return given[0]
@@ -130,8 +148,10 @@ def _numbers(typer: Any, values: Any) -> Any:
     return values(values), emit
 
 
-def _prefetch(typer: Any, values: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+def _prefetch(typer: Context, values: types.Type, index: types.Type) -> Typed:
+    def emit(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, given: Values
+    ) -> ir.Value:
         array = context.make_array(values)(context, builder, given[0])
         offset = builder.mul(given[1], builder.extract_value(array.strides, 0))
         address = builder.gep(builder.bitcast(array.data, cgutils.voidptr_t), [offset])
@@ -144,28 +164,62 @@ def _prefetch(typer: Any, values: Any, index: Any) -> Any:
     return types.none(values, _INT), emit
 
 
-def _has(typer: Any, value: Any, name: Any) -> Any:
+def _call_address(
+    typer: Context,
+    address: types.Type,
+    first: types.Type,
+    second: types.Type,
+    third: types.Type,
+    fourth: types.Type,
+) -> Typed:
+    def emit(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, given: Values
+    ) -> ir.Value:
+        function = builder.inttoptr(given[0], ir.FunctionType(WORD, [WORD] * 4).as_pointer())
+        return builder.call(function, given[1:])
+
+    return _INT(*[_INT] * 5), emit
+
+
+def _flatten(typer: Context, value: types.Type, out: types.Type, count: types.Type) -> Typed:
+    def emit(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, given: Values
+    ) -> ir.Value:
+        array, end = context.make_array(out)(context, builder, given[1]), given[2]
+        for word in _words(context, builder, signature.args[0], given[0]):
+            fits = builder.icmp_signed("<", end, array.nitems)
+            with builder.if_then(fits, likely=True):
+                builder.store(word, builder.gep(array.data, [end]))
+            end = builder.add(end, builder.zext(fits, WORD))
+        return end
+
+    if out != types.Array(_INT, 1, "C"):
+        raise errors.TypingError("flatten writes into a contiguous array of int64")
+    return _INT(plain(value), out, _INT), emit
+
+
+def _has(typer: Context, value: types.Type, name: types.Type) -> Typed:
     if not isinstance(name, types.StringLiteral):
         return None
     answer = hasattr(class_of(value), name.literal_value)
     return types.boolean(value, name), lambda *_: ir.IntType(1)(answer)
 
 
-def _any(items: Any) -> bool:
+def _any(items: Iterable[object]) -> bool:
     for item in items:
         if item:
             return True
     return False
 
 
-def _all(items: Any) -> bool:
+def _all(items: Iterable[object]) -> bool:
     for item in items:
         if not item:
             return False
     return True
 
 
-def count(items: Any, wanted: Any) -> int:
+def count(items: Iterable[object], wanted: object) -> int:
     found = 0
     for item in items:
         found += item == wanted
@@ -180,7 +234,7 @@ def bit_length(number: int) -> int:
     return bits.highest(abs(number)) + 1 if number else 0
 
 
-BUILT_INS: dict[Any, Any] = {any: _any, all: _all}
+BUILT_INS: dict[object, object] = {any: _any, all: _all}
 """Those that rules often use and Numba lacks."""
 
 
@@ -188,7 +242,7 @@ BUILT_INS: dict[Any, Any] = {any: _any, all: _all}
 class _TupleMethods(AttributeTemplate):  # type: ignore[misc]
     key = types.UniTuple
 
-    def resolve_count(self, cells: Any) -> Any:
+    def resolve_count(self, cells: types.Type) -> Function:
         return Function(count, cells)
 
 
@@ -196,16 +250,16 @@ class _TupleMethods(AttributeTemplate):  # type: ignore[misc]
 class _IntegerMethods(AttributeTemplate):  # type: ignore[misc]
     key = types.Integer
 
-    def resolve_bit_count(self, number: Any) -> Any:
+    def resolve_bit_count(self, number: types.Type) -> Function:
         return Function(bit_count, plain(number))
 
-    def resolve_bit_length(self, number: Any) -> Any:
+    def resolve_bit_length(self, number: types.Type) -> Function:
         return Function(bit_length, plain(number))
 
 
 _SIX_BITS = WORD(63)
 
-REPLACEMENTS: dict[Any, Any] = {
+REPLACEMENTS: dict[object, object] = {
     bits.wrap: _unary(lambda builder, x: x),
     bits.add: _binary(lambda builder, x, y: builder.add(x, y)),
     bits.mul: _binary(lambda builder, x, y: builder.mul(x, y)),
@@ -225,5 +279,7 @@ REPLACEMENTS: dict[Any, Any] = {
     primitives.scratch: intrinsic(prefer_literal=True)(_scratch),
     primitives.numbers: intrinsic(_numbers),
     primitives.prefetch: intrinsic(_prefetch),
+    primitives.call_address: intrinsic(_call_address),
+    primitives.flatten: intrinsic(_flatten),
     primitives.has: intrinsic(prefer_literal=True)(_has),
 }

@@ -3,9 +3,9 @@
 import sys
 import warnings
 from types import FunctionType
-from typing import Any
 
 import llvmlite.binding as llvm
+from numba.core.codegen import Codegen
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
@@ -17,7 +17,7 @@ RECURSION_LIMIT = 6000
 """Numba infers types depth first, through some forty Python frames for each call."""
 
 
-def build(function: Any, arguments: tuple[Any, ...], key: str, allocates: bool) -> Compiled:
+def build(function: object, arguments: tuple[object, ...], key: str, allocates: bool) -> Compiled:
     assert isinstance(function, FunctionType)
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, RECURSION_LIMIT))
@@ -46,7 +46,7 @@ def _emit(root: functions.Unit, key: str, allocates: bool) -> Compiled:
     return Compiled(codegen._tm.emit_object(module), imports, environments, portable)
 
 
-def _link(root: functions.Unit, codegen: Any) -> tuple[Any, list[functions.Unit]]:
+def _link(root: functions.Unit, codegen: Codegen) -> tuple[llvm.ModuleRef, list[functions.Unit]]:
     module = llvm.parse_assembly(str(codegen._create_empty_module("kernel")))
     units = [root]
     ready_made = []
@@ -62,14 +62,14 @@ def _link(root: functions.Unit, codegen: Any) -> tuple[Any, list[functions.Unit]
 
 
 def _export(
-    module: Any, root: functions.Unit, units: list[functions.Unit], key: str
-) -> dict[str, list[Any]]:
+    module: llvm.ModuleRef, root: functions.Unit, units: list[functions.Unit], key: str
+) -> dict[str, list[object]]:
     """Hides all but the entry point and the environments, and names those after the digest.
 
     Two kernels in one process can then never stand in for each other's functions.
     """
     constants = {unit.descriptor.env_name: unit.constants for unit in units}
-    environments: dict[str, list[Any]] = {}
+    environments: dict[str, list[object]] = {}
     for item in [*module.functions, *module.global_variables]:
         if item.name == root.descriptor.llvm_cpython_wrapper_name:
             item.name = loader.entry_symbol(key)

@@ -20,7 +20,7 @@ _functions: dict[str, Callable[..., Any]] = {}
 
 
 @cache
-def target() -> tuple[Any, ...]:
+def target() -> tuple[object, ...]:
     """Everything outside the source that decides the machine code."""
     processor = cpu_target.target_context.codegen().magic_tuple()
     versions = (numba.__version__, np.__version__, sys.implementation.cache_tag)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from types import BuiltinFunctionType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeGuard
 
 from numba.core import (
     compiler,
@@ -29,20 +29,25 @@ from plywise.jit.backend.callables import (
 from plywise.jit.backend.comprehensions import LiftGenerators
 from plywise.jit.backend.intrinsics import BUILT_INS, REPLACEMENTS
 from plywise.jit.backend.lower import LowerToLlvm
-from plywise.jit.kernels import CompileError, Kernel
+from plywise.jit.errors import CompileError
 from plywise.jit.structs import Struct
 
 
-def _is_named_tuple(cls: Any) -> bool:
+def _is_named_tuple(cls: object) -> TypeGuard[type]:
     return isinstance(cls, type) and issubclass(cls, tuple) and hasattr(cls, "_fields")
 
 
-def type_of(value: Any) -> Any:
+def _source(value: object) -> object:
+    """A kernel's plain function. Anything else is left as it is."""
+    return getattr(value, "plain", value) if hasattr(value, "prepare") else value
+
+
+def type_of(value: object) -> types.Type:
     """The type of a kernel's argument."""
     if isinstance(value, Struct):
         return records.StructType(type(value))
-    if isinstance(value, FunctionType | Kernel):
-        return Function(getattr(value, "plain", value))
+    if isinstance(function := _source(value), FunctionType):
+        return Function(function)
     if isinstance(value, tuple):
         items = [type_of(item) for item in value]
         return (
@@ -61,10 +66,9 @@ class _Known:
         self._numba_type_ = kind
 
 
-def _stand_in(value: Any) -> Any:
+def _stand_in(value: object) -> object:
     """What compiled code should see in place of a global, or None to leave it to Numba."""
-    if isinstance(value, Kernel):
-        value = value.plain
+    value = _source(value)
     if isinstance(value, BuiltinFunctionType):
         value = BUILT_INS.get(value)
     if isinstance(value, FunctionType) and not digest.from_library(value):
@@ -81,7 +85,7 @@ class _ResolveNames(FunctionPass):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
 
-    def run_pass(self, state: Any) -> bool:
+    def run_pass(self, state: compiler.StateDict) -> bool:
         code = state.func_ir
         code._definitions = ir_utils.build_definitions(code.blocks)
         changes = []
@@ -101,7 +105,7 @@ class _ResolveNames(FunctionPass):  # type: ignore[misc]
         code._definitions = ir_utils.build_definitions(code.blocks)
         return bool(changes)
 
-    def _global(self, code: Any, value: Any) -> Any:
+    def _global(self, code: ir.FunctionIR, value: ir.Inst) -> object:
         """The object to put in place of a name or an attribute, if it needs another."""
         known = self._constant(code, value)
         if known is getattr:
@@ -112,7 +116,7 @@ class _ResolveNames(FunctionPass):  # type: ignore[misc]
         in_class = is_attribute and isinstance(self._constant(code, value.value), type)
         return known if in_class else records.ABSENT
 
-    def _constant(self, code: Any, value: Any) -> Any:
+    def _constant(self, code: ir.FunctionIR, value: ir.Inst) -> Any:
         if isinstance(value, ir.Var):
             value = ir_utils.guard(ir_utils.get_definition, code, value)
         if isinstance(value, ir.Global | ir.FreeVar | ir.Const):
@@ -123,7 +127,7 @@ class _ResolveNames(FunctionPass):  # type: ignore[misc]
                 return getattr(owner, value.attr, records.ABSENT)
         return records.ABSENT
 
-    def _question(self, state: Any, call: Any) -> Any:
+    def _question(self, state: compiler.StateDict, call: ir.Expr) -> object:
         asked = self._constant(state.func_ir, call.func)
         if asked is not primitives.has and asked is not getattr:
             return records.ABSENT
@@ -140,7 +144,7 @@ class _ResolveNames(FunctionPass):  # type: ignore[misc]
         return records.ABSENT
 
 
-def _is_struct(cls: Any) -> bool:
+def _is_struct(cls: object) -> bool:
     return isinstance(cls, type) and issubclass(cls, Struct)
 
 
@@ -153,7 +157,7 @@ class _InferTypes(FunctionPass):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
 
-    def run_pass(self, state: Any) -> bool:
+    def run_pass(self, state: compiler.StateDict) -> bool:
         unit = state.library.unit
         state.typemap, inferred, state.calltypes, _ = typed.type_inference_stage(
             state.typingctx, state.targetctx, state.func_ir, state.args, None, {}
@@ -180,7 +184,7 @@ class _InferTypes(FunctionPass):  # type: ignore[misc]
 
 
 class Translator(compiler.CompilerBase):  # type: ignore[misc]
-    def define_pipelines(self) -> list[Any]:
+    def define_pipelines(self) -> list[PassManager]:
         passes = PassManager("plywise")
         for step, purpose in compiler.DefaultPassBuilder.define_untyped_pipeline(self.state).passes:
             if step is untyped.InlineClosureLikes:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import inspect
+from collections.abc import Sequence
 from types import FunctionType
 from typing import Any
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils, errors, types, typing
+from numba.core.base import BaseContext
 from numba.core.datamodel import models, register_default
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
+from numba.core.pythonapi import _UnboxContext
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.core.typing.typeof import typeof
 from numba.extending import NativeValue, unbox
@@ -30,7 +33,7 @@ class StructType(types.Type):  # type: ignore[misc]
         super().__init__(cls.__name__)
 
     @property
-    def key(self) -> Any:
+    def key(self) -> object:
         return self.instance_class
 
 
@@ -38,7 +41,7 @@ register_default(StructType)(models.OpaqueModel)
 
 
 @unbox(StructType)  # type: ignore[untyped-decorator]
-def _unbox_struct(kind: StructType, value: Any, python: Any) -> Any:
+def _unbox_struct(kind: StructType, value: ir.Value, python: _UnboxContext) -> NativeValue:
     address = python.pyapi.object_getattr_string(value, "_address")
     pointer = python.pyapi.long_as_voidptr(address)
     python.pyapi.decref(address)
@@ -46,11 +49,11 @@ def _unbox_struct(kind: StructType, value: Any, python: Any) -> Any:
 
 
 @unbox(Function)  # type: ignore[untyped-decorator]
-def _unbox_function(kind: Function, value: Any, python: Any) -> Any:
+def _unbox_function(kind: Function, value: ir.Value, python: _UnboxContext) -> NativeValue:
     return NativeValue(python.context.get_dummy_value())
 
 
-def member(kind: Any, name: str) -> Any:
+def member(kind: types.Type, name: str) -> Any:
     """What the class of a record holds under a name that is not one of its fields."""
     cls = class_of(kind)
     if cls is None or name in getattr(cls, "_fields", (name,)):
@@ -59,14 +62,14 @@ def member(kind: Any, name: str) -> Any:
     return ABSENT if inspect.ismethoddescriptor(found) and not hasattr(found, "__func__") else found
 
 
-def _field_type(field: Field) -> Any:
+def _field_type(field: Field) -> types.Type:
     if field.kind == "struct":
         return StructType(field.dtype)
     item = numba.from_dtype(field.dtype)
     return item if field.kind == "scalar" else types.Array(item, len(field.shape), "C")
 
 
-def _member_type(kind: Any, name: str) -> Any:
+def _member_type(kind: types.Type, name: str) -> types.Type:
     found = member(kind, name)
     found = getattr(found, "plain", found)
     if found is ABSENT:
@@ -92,7 +95,7 @@ def _member_type(kind: Any, name: str) -> Any:
 class _NamedTupleMembers(AttributeTemplate):  # type: ignore[misc]
     key = types.BaseNamedTuple
 
-    def generic_resolve(self, kind: Any, name: str) -> Any:
+    def generic_resolve(self, kind: types.Type, name: str) -> types.Type:
         return _member_type(kind, name)
 
 
@@ -100,23 +103,29 @@ class _NamedTupleMembers(AttributeTemplate):  # type: ignore[misc]
 class _StructMembers(AttributeTemplate):  # type: ignore[misc]
     key = StructType
 
-    def generic_resolve(self, kind: StructType, name: str) -> Any:
+    def generic_resolve(self, kind: StructType, name: str) -> types.Type:
         field = kind.instance_class._fields.get(name)
         return _member_type(kind, name) if field is None else _field_type(field)
 
 
-def _slot(builder: Any, record: Any, offset: int, kind: Any) -> Any:
+def _slot(builder: ir.IRBuilder, record: ir.Value, offset: int, kind: ir.Type) -> ir.Value:
     return builder.bitcast(builder.gep(record, [WORD(offset)], inbounds=True), kind.as_pointer())
 
 
-def _link(builder: Any, record: Any, offset: int, kind: Any) -> Any:
+def _link(builder: ir.IRBuilder, record: ir.Value, offset: int, kind: ir.Type) -> ir.Value:
     """Loads what only Python can change, which lets LLVM lift the load out of loops."""
     value = builder.load(_slot(builder, record, offset, kind))
     value.set_metadata("invariant.load", builder.module.add_metadata([]))
     return value
 
 
-def make_array(context: Any, builder: Any, kind: Any, data: Any, shape: list[Any]) -> Any:
+def make_array(
+    context: BaseContext,
+    builder: ir.IRBuilder,
+    kind: types.Type,
+    data: ir.Value,
+    shape: list[ir.Value],
+) -> ir.Value:
     """A C-ordered array over memory that something else owns."""
     array = context.make_array(kind)(context, builder)
     item_size = WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
@@ -129,7 +138,9 @@ def make_array(context: Any, builder: Any, kind: Any, data: Any, shape: list[Any
 
 
 @lower_getattr_generic(StructType)  # type: ignore[untyped-decorator]
-def _read_field(context: Any, builder: Any, kind: StructType, record: Any, name: str) -> Any:
+def _read_field(
+    context: BaseContext, builder: ir.IRBuilder, kind: StructType, record: ir.Value, name: str
+) -> ir.Value:
     field = kind.instance_class._fields[name]
     result = _field_type(field)
     if field.kind == "struct":
@@ -150,7 +161,11 @@ def _read_field(context: Any, builder: Any, kind: StructType, record: Any, name:
 
 @lower_setattr_generic(StructType)  # type: ignore[untyped-decorator]
 def _write_field(
-    context: Any, builder: Any, signature: typing.Signature, values: Any, name: str
+    context: BaseContext,
+    builder: ir.IRBuilder,
+    signature: typing.Signature,
+    values: Sequence[ir.Value],
+    name: str,
 ) -> None:
     kind, given = signature.args
     field = kind.instance_class._fields[name]
