@@ -1,4 +1,4 @@
-"""The checks that the back end adds to users' functions, and its view of a position as atoms."""
+"""The checks that the back end adds to users' functions, and its list of a position's fields."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,7 @@ import pytest
 
 from plywise import jit
 from plywise.jit.errors import LoopTrap, OverflowTrap, RecursionTrap
+from plywise.search import hooks
 
 ADD, MULTIPLY, SHIFT, POWER, RECURSE, LOOP = range(6)
 
@@ -55,18 +56,17 @@ def test_a_users_function_gives_pythons_result_or_is_trapped(case, safe, unsafe,
 class Position(NamedTuple):
     cells: tuple = ((3, 4), (5, 6))
     flag: bool = True
-    share: float = 0.0
+    share: float = -0.3
 
 
 @jit.kernel
-def atoms_of(position, places, values):
-    return jit.atoms(position, places, values)
+def fields_of(position, out):
+    return hooks.list_fields(position, out)
 
 
-@pytest.mark.parametrize("run", [atoms_of, atoms_of.plain])
+@pytest.mark.parametrize("run", [fields_of, fields_of.plain])
 @pytest.mark.parametrize("room", [3, 8])
-def test_the_atoms_of_a_named_tuple_are_its_numbers_in_order(run, room):
-    places, values = np.full((2, room), -1)
-    count = run(Position(), places, values)
-    assert values[:count].tolist() == [3, 4, 5, 6, 1, 0][:room]
-    assert places[:count].tolist() == list(range(count))
+def test_the_fields_of_a_named_tuple_are_its_numbers_in_order(run, room):
+    out = np.full((room, 2), -1)
+    count = run(Position(), out)
+    assert out[:count].tolist() == [[0, 3], [1, 4], [2, 5], [3, 6], [4, 1], [5, -19660]][:room]

@@ -86,7 +86,8 @@ def _show(analyst: Analyst, position: Any, report: Any, most: int) -> None:
         return
     if report.moves:
         best = notation.label(position, report.moves[0].code)
-        show(f"Best for {safe(notation.sides[position.player])}: [bold]{safe(best)}[/]\n")
+        side = notation.sides[notation.sign(position) < 0]
+        show(f"Best for {safe(side)}: [bold]{safe(best)}[/]\n")
         table = new_table("Move", ">Value", "Line")
         for candidate in report.moves[:most]:
             first, *rest = _labels(analyst, position, candidate)

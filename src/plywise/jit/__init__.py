@@ -36,8 +36,8 @@ from plywise.jit.bits import (
 from plywise.jit.errors import CompileError
 from plywise.jit.kernels import Kernel, fastmath, inline, kernel, on_compile
 from plywise.jit.primitives import (
-    atoms,
     call_address,
+    flatten,
     has,
     hash_of,
     hook,
@@ -56,12 +56,12 @@ __all__ = [
     "Struct",
     "add",
     "array",
-    "atoms",
     "bit",
     "buffer",
     "byteswap",
     "call_address",
     "fastmath",
+    "flatten",
     "has",
     "hash_of",
     "highest",

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
+from typing import cast
 
 import numpy as np
 
@@ -71,7 +72,7 @@ def kind_of(value: object) -> Hashable:
         return int
     if kind is np.float64:
         return float
-    return value if callable(value) else kind
+    return cast("Hashable", value if callable(value) else kind)
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:

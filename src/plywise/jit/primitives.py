@@ -20,6 +20,8 @@ from plywise.jit.structs import Array, Struct
 Cells = TypeVar("Cells", bound=tuple[object, ...])
 F = TypeVar("F", bound=Callable[..., object])
 
+FIXED_POINT_ONE = 65536.0
+FIXED_POINT_LIMIT = 2.0**40
 _NATIVE_FUNCTION = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)
 
 
@@ -53,17 +55,21 @@ def call_address(address: int, first: int, second: int, third: int, fourth: int)
     return int(_NATIVE_FUNCTION(address)(first, second, third, fourth))
 
 
+def fixed_point(number: float) -> int:
+    return int(max(-FIXED_POINT_LIMIT, min(FIXED_POINT_LIMIT, number)) * FIXED_POINT_ONE)
+
+
 def flatten(value: object, out: Array, count: int) -> int:
     """Writes the numbers in nested tuples from `out[count]` on, as far as there is room.
 
-    Returns where they end. A float is written as its bits, and a Struct is left out.
+    Returns where they end. A float is counted in 65,536ths, and a Struct is left out.
     """
     if isinstance(value, tuple):
         for item in value:
             count = flatten(item, out, count)
     elif not isinstance(value, Struct) and count < len(out):
         is_real = isinstance(value, float | np.floating)
-        out[count] = np.float64(cast(float, value) + 0.0).view(np.int64) if is_real else value
+        out[count] = fixed_point(cast(float, value)) if is_real else value
         count += 1
     return count
 
@@ -87,19 +93,6 @@ def hook(default: F) -> F:
 
     call.__dict__["hook_default"] = default
     return cast("F", call)
-
-
-@hook
-def atoms(position: object, places: Array, values: Array) -> int:
-    """Writes a position as (place, value) pairs, as far as there is room, and returns how many.
-
-    A place names a cell or a field, and is the same in every position and every process. A value is
-    the integer there, or a code for anything else. In tuples of numbers, places count from 0.
-    """
-    count = flatten(position, values, 0)
-    for index in range(count):
-        places[index] = index
-    return count
 
 
 def hash_of(value: object, seed: int = 0) -> int:

@@ -87,6 +87,18 @@ def list_moves(position: Game, out: jit.Array) -> int:
     return count
 
 
+@jit.hook
+def list_fields(position: Game, out: jit.Array) -> int:
+    """Writes a row (place, value) for each number in a position, as far as `out` has room.
+
+    A place names a cell or a field, and is the same in every position and every process.
+    """
+    count = jit.flatten(position, out[:, 1], 0)
+    for place in range(count):
+        out[place, 0] = place
+    return count
+
+
 def each_move(position: Any, room: jit.Array) -> Iterable[int]:
     """The legal moves for a `for` loop: lazily if the game allows, else listed in `room`."""
     if has(position, "list_moves"):

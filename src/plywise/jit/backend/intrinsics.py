@@ -58,13 +58,13 @@ def _mix(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
 def _words(
     context: BaseContext, builder: ir.IRBuilder, kind: types.Type, value: ir.Value
 ) -> Iterator[ir.Value]:
-    """The numbers in nested tuples, each as 64 bits."""
+    """The numbers in nested tuples, each as a 64-bit integer or float."""
     if isinstance(kind, types.BaseTuple):
         for index, item in enumerate(kind):
             yield from _words(context, builder, item, builder.extract_value(value, index))
     elif isinstance(kind, types.Float):
         double = context.cast(builder, value, kind, types.float64)
-        yield builder.bitcast(builder.fadd(double, double.type(0.0)), WORD)
+        yield builder.fadd(double, double.type(0.0))
     elif _whole(kind):
         yield context.cast(builder, value, kind, _INT)
     elif not isinstance(kind, StructType):
@@ -77,7 +77,7 @@ def _hash_of(typer: Context, value: types.Type, seed: types.Type = 0) -> Typed:
     ) -> ir.Value:
         state = values[1]
         for word in _words(context, builder, signature.args[0], values[0]):
-            state = _mix(builder, builder.xor(state, word))
+            state = _mix(builder, builder.xor(state, builder.bitcast(word, WORD)))
         return state
 
     return _INT(plain(value), _INT), emit
@@ -181,6 +181,13 @@ def _call_address(
     return _INT(*[_INT] * 5), emit
 
 
+def _fixed_point(builder: ir.IRBuilder, number: ir.Value) -> ir.Value:
+    for test, sign in ("<", 1), (">", -1):
+        limit = number.type(sign * primitives.FIXED_POINT_LIMIT)
+        number = builder.select(builder.fcmp_ordered(test, number, limit), number, limit)
+    return builder.fptosi(builder.fmul(number, number.type(primitives.FIXED_POINT_ONE)), WORD)
+
+
 def _flatten(typer: Context, value: types.Type, out: types.Type, count: types.Type) -> Typed:
     def emit(
         context: BaseContext, builder: ir.IRBuilder, signature: Signature, given: Values
@@ -189,12 +196,13 @@ def _flatten(typer: Context, value: types.Type, out: types.Type, count: types.Ty
         for word in _words(context, builder, signature.args[0], given[0]):
             fits = builder.icmp_signed("<", end, array.nitems)
             with builder.if_then(fits, likely=True):
-                builder.store(word, builder.gep(array.data, [end]))
+                slot = cgutils.get_item_pointer(context, builder, out, array, [end])
+                builder.store(word if word.type == WORD else _fixed_point(builder, word), slot)
             end = builder.add(end, builder.zext(fits, WORD))
         return end
 
-    if out != types.Array(_INT, 1, "C"):
-        raise errors.TypingError("flatten writes into a contiguous array of int64")
+    if (out.dtype, out.ndim) != (_INT, 1):
+        raise errors.TypingError("flatten writes into a row or column of int64")
     return _INT(plain(value), out, _INT), emit
 
 
