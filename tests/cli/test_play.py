@@ -64,3 +64,15 @@ def test_every_game_can_be_typed_to_its_end(game, options):
     out = play(game, "--side", "both", "--seed", 5, *flags, typed=[s.action for s in session.steps])
     assert "Illegal" not in out
     assert session.result().reason in out
+
+
+def test_the_tutor_speaks_of_errors_only():
+    out = play("tictactoe", "--side", "both", "--tutor", typed=["b2", "b1", "undo", "a1"])
+    assert out.count("Type undo") == 1
+    assert "b1 is a blunder" in out
+
+
+def test_nobody_resigns_for_the_engine():
+    out = play("tictactoe", typed=["resign 1", "resign"])
+    assert "only your own side" in out
+    assert "O wins" in out

@@ -14,7 +14,7 @@ from plywise.base.judge import Judge, Judgement, judge_of
 from plywise.base.record import Line, TaggedRecord
 from plywise.base.review import Evidence, Problem, ReviewedGame, ReviewedMove, Reviewer, tally
 from plywise.base.session import RESIGN, roll
-from plywise.errors import InputError, LimitError, MoveError
+from plywise.errors import InputError, LimitError, MoveError, PositionError
 from plywise.game import CHANCE, Game, Json, Limit, Progress, Request, own_key
 
 MAX_MOVES = 10_000
@@ -32,6 +32,8 @@ class RecordedGame:
     """The position, or None for the usual start."""
     moves: list[str] = field(default_factory=list)
     """By name, with the chance events among them."""
+    complete: bool = True
+    """False if the reading stopped at a fault."""
 
     @property
     def score(self) -> float | None:
@@ -69,8 +71,7 @@ class RecordReviewer:
             record.check()
             if len(record.actions) > MAX_MOVES:
                 raise LimitError(f"a game may have at most {MAX_MOVES:,} moves")
-            if record.tags.get("Start", "").lower() not in ("", records.USUAL_START):
-                game.start = record.tags["Start"]
+            game.start = self._start(record.tags.get("Start", ""))
             replay = _Replay(self, game)
             for action in record.actions:
                 line = action.number
@@ -82,7 +83,20 @@ class RecordReviewer:
             yield Problem(str(error), record.number, line)
             if not game.moves:
                 return
+            game.complete = False
         yield game
+
+    def _start(self, written: str) -> str | None:
+        if written.lower() in ("", records.USUAL_START):
+            return None
+        try:
+            self.notation.read(written)
+        except PositionError as error:
+            # The first release wrote the start as it was typed, with spaces for its line ends.
+            with suppress(PositionError):
+                return self.notation.format(self.notation.read(written.replace(" ", "\n")))
+            raise error
+        return written
 
     def positions(self, record: RecordedGame) -> list[Game]:
         """From the start to the end: one more than the moves."""

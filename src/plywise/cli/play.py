@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,7 +17,8 @@ from plywise.api.positions import new_game
 from plywise.base.analyst import Analyst
 from plywise.base.entry import OPPONENT
 from plywise.base.game_type import GameType
-from plywise.base.session import Session
+from plywise.base.judge import judge_of
+from plywise.base.session import RESIGN, Session
 from plywise.cli import batch
 from plywise.cli.common import (
     Depth,
@@ -33,7 +34,7 @@ from plywise.cli.common import (
     show,
     with_game_options,
 )
-from plywise.cli.review import show_game
+from plywise.cli.review import error_words, show_game
 from plywise.errors import InputError, MoveError, StorageError
 from plywise.game import Limit, Request
 from plywise.games.custom import loading
@@ -65,6 +66,7 @@ def play_command(
     review: Annotated[
         bool | None, typer.Option(help="Judge the moves at the end. A lost Minesweeper game is.")
     ] = None,
+    tutor: Annotated[bool, typer.Option(help="Say so when a move of yours is an error.")] = False,
     *,
     options: dict[str, Any],
 ) -> None:
@@ -80,6 +82,7 @@ def play_command(
         algorithm=algorithm,
         seed=seed,
         output=output,
+        tutor=tutor,
         **limits,
         **options,
     )
@@ -104,6 +107,7 @@ def play(
     nodes: int | None = None,
     seed: int | None = None,
     output: str | Path | None = None,
+    tutor: bool = False,
     **options: Any,
 ) -> Session:
     """Plays a game at the prompt, and returns it as it stood at the end."""
@@ -114,7 +118,7 @@ def play(
         request = searching.checked(found, "play", replace(request, options=options))
         with closing(found.analyst()) as analyst:
             analyst.check(request)
-            terminal = _Terminal(session, analyst, request, _humans(session, str(side)))
+            terminal = _Terminal(session, analyst, request, _humans(session, str(side)), tutor)
             try:
                 terminal.run()
             finally:
@@ -152,7 +156,12 @@ def _humans(session: Session, side: str) -> tuple[int, ...]:
 
 class _Terminal:
     def __init__(
-        self, session: Session, analyst: Analyst, request: Request, humans: tuple[int, ...]
+        self,
+        session: Session,
+        analyst: Analyst,
+        request: Request,
+        humans: tuple[int, ...],
+        tutor: bool,
     ) -> None:
         self.session = session
         self._analyst = analyst
@@ -160,6 +169,7 @@ class _Terminal:
         self._humans = humans
         self._names = _seats(session)
         self._hints: list[str] = []
+        self._judge = judge_of(session.game, analyst) if tutor else None
 
     def run(self) -> None:
         if self._humans:
@@ -244,11 +254,26 @@ class _Terminal:
                 return self._undo()
             case "board", "":
                 return True
+            case "resign", "0" | "1" if int(rest) not in self._humans:
+                raise InputError("only your own side can resign: type resign")
             case _:
+                position, history = session.position, list(session.history)
                 session.apply(line)
+                self._tutor(position, history)
                 self._events()
                 return True
         return False
+
+    def _tutor(self, position: object, history: list[object]) -> None:
+        """Judges the action just taken as a review would."""
+        action = self.session.steps[-1].action
+        if not self._judge or action.startswith(RESIGN):
+            return
+        request = Request(history=history, options=self._request.options)
+        with suppress(MoveError):  # An answer to a resignation, say, is no move.
+            judged = self._judge.assess(position, action, request)
+            if judged.verdict:
+                show(f"{error_words(judged)} Type undo to try again.")
 
     def _undo(self) -> bool:
         own = [at for at, step in enumerate(self.session.steps) if step.player in self._humans]

@@ -14,6 +14,7 @@ from typing import Annotated
 import typer
 
 from plywise import paths, text
+from plywise.base.judge import Judgement
 from plywise.base.review import ReviewedGame, ReviewedMove
 from plywise.cli.common import (
     INTERRUPTED,
@@ -149,6 +150,14 @@ def _show_move(move: ReviewedMove, width: int) -> None:
         show(f"    {safe(words)}")
     if "position_label" in move.extra:
         show(f"    [dim]{safe(move.extra['position_label'])}[/]")
+
+
+def error_words(judged: Judgement) -> str:
+    """A sentence, in Rich markup, on a move that has a verdict."""
+    assert judged.verdict
+    article = "an" if judged.verdict == "inaccuracy" else "a"
+    verdict = f"[{_COLOURS[judged.verdict]}]{judged.verdict}[/]"
+    return f"{safe(judged.label)} is {article} {verdict} (loses {judged.loss:.3g})."
 
 
 def _heading(key: str) -> str:

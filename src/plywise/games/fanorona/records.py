@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple, cast
 
 from plywise import games
@@ -12,6 +13,7 @@ from plywise.base import record
 from plywise.base.record import DASHES, SCORES, Line, TaggedRecord
 from plywise.base.review import Problem
 from plywise.base.reviewer import RecordReviewer
+from plywise.errors import PositionError
 from plywise.game import Result
 from plywise.games.fanorona.rules import BLACK, Position
 
@@ -26,6 +28,20 @@ _LOOKED_AT = 2**16
 
 def starts_with_capture(text: str) -> bool:
     return bool(_FIRST_CAPTURE.search(text[:_LOOKED_AT]))
+
+
+def position_reached(text: str) -> str | None:
+    """The position at the end of a recorded game, or None if the text is no record."""
+    named = record.by_game(text)
+    if not (named or starts_with_capture(text)):
+        return None
+    reviewer = RecordReviewer(games.built_in(next(iter(named), "fanorona")))
+    first, *others = islice((one for game in split(text) for one in reviewer.checked(game)), 2)
+    if isinstance(first, Problem):
+        raise PositionError(f"line {first.line}: {first.message}")
+    if others:
+        raise PositionError("the file holds several games; put one in a file of its own")
+    return reviewer.notation.format(reviewer.positions(first)[-1])
 
 
 def recognises(text: str) -> bool:
