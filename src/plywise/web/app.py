@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
+from threading import Event, Thread
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -40,8 +41,15 @@ def create_app(featured: GameType | None = None, database: Path | None = None) -
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with jit.on_compile(services.events.on_compile):
-            yield
+        closing = Event()
+        timekeeper = Thread(target=services.referee.keep_time, args=(closing,), daemon=True)
+        timekeeper.start()
+        try:
+            with jit.on_compile(services.events.on_compile):
+                yield
+        finally:
+            closing.set()
+            timekeeper.join()
 
     app = FastAPI(
         title="Plywise",

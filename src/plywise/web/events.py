@@ -1,4 +1,7 @@
-"""What the server tells every open page unasked: a first compile, a saved game that has changed."""
+"""What the server tells every open page unasked: a first compile, or a change in the library.
+
+An event's first key is its topic.
+"""
 
 import asyncio
 import threading

@@ -1,19 +1,15 @@
 """Puts an analyst's answers in the terms that a page shows: labelled lines and verdicts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from plywise.base import verdicts
 from plywise.base.analyst import Analyst
+from plywise.base.judge import judge_of
 from plywise.base.notation import Notation
-from plywise.base.session import Session
-from plywise.game import Analysis, Game, Limit, MoveName, Report
-from plywise.study import review
+from plywise.game import Analysis, Game, MoveName, Report, Request
 from plywise.web import schemas
 
 MAX_LINE_STEPS = 16
-JUDGING_LIMIT = Limit(time=0.4)
-POINTS_PER_ADVANTAGE = 50
-"""Advantage runs from -1 to 1 where winning chances run from 0 to 100."""
 
 
 def step(notation: Notation[Game], position: Game, move: int) -> schemas.Step:
@@ -29,13 +25,14 @@ def update(analyst: Analyst, position: Game, report: Report, done: bool) -> sche
         schemas.Line(
             steps=_steps(analyst.notation, position, candidate.line[:MAX_LINE_STEPS]),
             value=analyst.value_label(candidate),
+            first_value=analyst.value_label(replace(candidate, value=sign * candidate.value + 0.0)),
             advantage=sign * analyst.advantage(candidate.value),
         )
         for candidate in report.moves
     ]
     advantage = sign * analyst.advantage(report.value)
     return schemas.AnalysisUpdate(
-        done=done, report=report.to_json(), lines=lines, advantage=advantage
+        done=done, report=report.to_json(), lines=lines, advantage=advantage, side=int(sign < 0)
     )
 
 
@@ -52,15 +49,16 @@ def _steps(
     return steps
 
 
-def judge(analyst: Analyst, session: Session, action: str) -> schemas.Judgement:
-    """Judges a move that is about to be played, on a scale on which the game's blunder is one."""
-    move = session.notation.parse_move(session.position, action)
-    judged = review.judge_action(analyst, session, action, JUDGING_LIMIT)
-    blunders = judged.loss / (POINTS_PER_ADVANTAGE * analyst.blunder)
+def judge(
+    analyst: Analyst, position: Game, history: Sequence[Game], action: str
+) -> schemas.Judgement:
+    """Judges a move that is about to be played, just as a review would."""
+    judged = judge_of(analyst.game, analyst).assess(position, action, Request(history=history))
     return schemas.Judgement(
-        label=session.notation.label(session.position, move),
-        best=str(judged.best),
+        label=judged.label,
+        best=str(judged.best.move),
         best_label=judged.best_label,
         loss=judged.loss,
-        verdict=verdicts.verdict_of(blunders * verdicts.THRESHOLDS["blunder"]),
+        verdict=judged.verdict,
+        comment=judged.comment,
     )

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from fastapi import Path
 from pydantic import BaseModel, ConfigDict, Field
 
 from plywise.base.review import Verdict
@@ -19,6 +20,7 @@ DAY = 86_400
 Name = Annotated[str, Field(max_length=1_000)]
 PositionText = Annotated[str, Field(max_length=MAX_POSITION_LENGTH)]
 Count = Annotated[int, Field(ge=0, le=MAX_INTEGER)]
+GameId = Annotated[int, Path(ge=0, le=MAX_INTEGER)]
 Depth = Annotated[int, Field(ge=1, le=MAX_DEPTH)]
 Seconds = Annotated[float, Field(ge=0.01, le=MAX_SEARCH_SECONDS)]
 Options = Annotated[dict[Name, bool | int | float | Name], Field(max_length=50)]
@@ -74,6 +76,7 @@ class GameInfo(BaseModel):
 class Catalogue(BaseModel):
     games: list[GameInfo]
     traced: dict[str, str] = Field(description="Algorithms whose trees can be drawn, by name.")
+    players: list[str] = Field(description="Those named with `plywise serve --player`.")
     featured: str | None = Field(description="The game named on the command line.")
     notice: str | None = Field(description="Why games are not being kept, if they are not.")
 
@@ -81,7 +84,9 @@ class Catalogue(BaseModel):
 class GameDetails(GameInfo):
     family: str = Field(description="The name without its argument.")
     sides: list[str]
-    algorithms: list[str]
+    algorithms: list[str] = Field(description="Those that can play this game.")
+    with_depth: list[str] = Field(description="Those of them that search to a given depth.")
+    variations: bool = Field(description="Whether an analysis can be read from a file and written.")
     chance: bool = Field(description="Whether dice or the like decide some moves.")
     move_example: str
     about: str = Field(description="The docstring of a user's class.")
@@ -131,6 +136,7 @@ class AnalysisRequest(Place):
 class Line(BaseModel):
     steps: list[Step]
     value: str = Field(description="For people, as the side to move sees it.")
+    first_value: str = Field(description="The same, as the first player sees it.")
     advantage: float = Field(description="From -1 to 1, as the first player sees it.")
 
 
@@ -139,6 +145,7 @@ class AnalysisUpdate(BaseModel):
     report: Json = Field(description="As `plywise analyse --json` gives it.")
     lines: list[Line] = Field(description="One for each of the report's moves.")
     advantage: float | None
+    side: int | None = Field(default=None, description="Whose `value` the lines give.")
 
 
 class Attempt(Place):
@@ -149,8 +156,9 @@ class Judgement(BaseModel):
     label: str
     best: str
     best_label: str
-    loss: float = Field(description="In points of winning chances, from 0 to 100.")
+    loss: float = Field(description="On the scale of the game's reviews.")
     verdict: Verdict | None
+    comment: str = ""
 
 
 class SeatChoice(Asked):
@@ -159,6 +167,7 @@ class SeatChoice(Asked):
     level: int | None = Field(default=None, ge=1, le=100)
     depth: Depth | None = None
     seconds: Seconds = 1
+    player: Name | None = Field(default=None, description="One of the catalogue's `players`.")
 
 
 class ClockChoice(Asked):
@@ -183,6 +192,7 @@ class GameSummary(BaseModel):
     players: list[str]
     played: int = Field(description="How many actions stand.")
     result: Ending | None
+    helped: list[str] = Field(description="The help used in a game without an opponent.")
     updated: float = Field(description="Seconds since 1970.")
 
 
@@ -192,8 +202,14 @@ class GameState(GameSummary, Board):
     setup: NewGame
     shown: int
     events: list[str] = Field(description="What nobody chose: dice, a forced pass.")
-    clocks: list[float] | None
+    clocks: list[float] | None = Field(description="The seconds left when the turn began.")
     seconds: float = Field(description="The time taken over the actions shown.")
+    elapsed: float = Field(description="The seconds that the present turn has taken, if timed.")
+    timer: float | None = Field(description="The whole time, in a game against the timer.")
+    running: bool = Field(description="Whether `elapsed` and `timer` are counting up.")
+    hold: Literal["pause", "tutor", "warning"] | None = Field(description="Why nobody may move.")
+    warning: Judgement | None
+    traceback: str = Field(description="Of a program that has forfeited the game.")
 
 
 class AtRevision(Asked):
@@ -202,7 +218,24 @@ class AtRevision(Asked):
 
 class Act(AtRevision):
     action: Name
-    seconds: float = Field(default=0, ge=0, le=DAY, description="How long the player took.")
+    seconds: float = Field(
+        default=0, ge=0, le=DAY, description="Counts only if it exceeds the server's own time."
+    )
+    hold_for_tutor: bool = Field(
+        default=False, description="With a tutor, hold the game until `/advance` has judged this."
+    )
+
+
+class Pause(Asked):
+    paused: bool
+
+
+class Helped(Asked):
+    by: Literal["hint", "analysis"]
+
+
+class Again(Asked):
+    same_board: bool = Field(default=False, description="The same mines, or the same dice.")
 
 
 class Seek(AtRevision):

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 MAX_RUNNING = 4
 MAX_WAITING = 12
+MAX_BACKGROUND = 3
 MAX_IDLE_ANALYSTS = 4
 DEADLINE_SECONDS = 600.0
 """The last resort. It leaves room for a first compile."""
@@ -65,6 +66,7 @@ class _End:
 class Searches:
     def __init__(self) -> None:
         self._slots = threading.Semaphore(MAX_RUNNING)
+        self._background_slots = threading.Semaphore(MAX_BACKGROUND)
         self._lock = threading.Lock()
         self._closing = False
         self.count = 0
@@ -90,6 +92,17 @@ class Searches:
                 self._idle.append(analyst)
                 if len(self._idle) > MAX_IDLE_ANALYSTS:
                     self._idle.pop(0).close()
+
+    def background(self, work: Callable[[Job], None], seconds: float) -> Job:
+        """Starts work that no request waits for. It never takes a search's slot."""
+
+        def run() -> None:
+            with suppress(StoppedError), self._slot(job, self._background_slots):
+                work(job)
+
+        job = Job(Flag(), lambda _: None, seconds)
+        threading.Thread(target=run, daemon=True).start()
+        return job
 
     async def answer(
         self, request: Request, work: Callable[[Job], T], seconds: float = DEADLINE_SECONDS
@@ -157,7 +170,7 @@ class Searches:
     def _run(self, job: Job, work: Callable[[Job], object]) -> None:
         end = _End()
         try:
-            with self._slot(job):
+            with self._slot(job, self._slots):
                 job.send(work(job))
         except KeyboardInterrupt:
             end = _End(StoppedError("the search was stopped before it had finished"))
@@ -169,8 +182,8 @@ class Searches:
             job.send(end)
 
     @contextmanager
-    def _slot(self, job: Job) -> Iterator[None]:
-        while not self._slots.acquire(timeout=LISTEN_SECONDS):
+    def _slot(self, job: Job, slots: threading.Semaphore) -> Iterator[None]:
+        while not slots.acquire(timeout=LISTEN_SECONDS):
             job.check()
         deadline = threading.Timer(job.seconds, job.stop.set)
         deadline.daemon = True
@@ -180,4 +193,4 @@ class Searches:
             yield
         finally:
             deadline.cancel()
-            self._slots.release()
+            slots.release()

@@ -12,10 +12,13 @@ from plywise.base.entry import Entry, Option
 from plywise.base.game_type import GameType
 from plywise.errors import InputError, StorageError
 from plywise.game import Json
-from plywise.study.library import Library
+from plywise.study.library import Database, Library
+from plywise.study.library.analyses import Analyses
+from plywise.study.library.uploads import Uploads
 from plywise.web.events import Events
 from plywise.web.referee import Referee
 from plywise.web.searches import Searches
+from plywise.web.upload_reviews import UploadReviews
 
 WEB_COMMANDS = ("play", "analyse", "review")
 
@@ -28,16 +31,20 @@ class Services:
         """Why games are not being kept, if they are not."""
         self.events = Events()
         self.searches = Searches()
-        self.library = self._open(database)
+        self.database = self._open(database)
+        self.library = Library(self.database)
+        self.analyses = Analyses(self.database)
+        self.uploads = Uploads(self.database)
+        self.upload_reviews = UploadReviews(self.uploads, self.searches, self.events, featured)
         self.referee = Referee(self.library, self.game, self.events)
 
-    def _open(self, database: Path) -> Library:
+    def _open(self, database: Path) -> Database:
         try:
-            return Library(database)
+            return Database(database)
         except StorageError as error:
             self.notice = f"{error}. Games played now last only until Plywise closes."
             self._spare_folder = tempfile.TemporaryDirectory(prefix="plywise-")
-            return Library(Path(self._spare_folder.name, database.name))
+            return Database(Path(self._spare_folder.name, database.name))
 
     def entries(self) -> list[Entry]:
         built_in = games.entries()

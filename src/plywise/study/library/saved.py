@@ -5,6 +5,8 @@ from typing import Literal
 
 from plywise.game import Json, Result
 
+Help = Literal["undo", "hint", "analysis", "known board"]
+
 
 @dataclass(frozen=True)
 class Seat:
@@ -15,6 +17,8 @@ class Seat:
     level: int | None = None
     depth: int | None = None
     seconds: float = 1.0
+    player: str | None = None
+    """The name of a player given to `plywise serve`, who moves in place of the algorithm."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class Setup:
     options: Json = field(default_factory=dict)
     clock: TimeControl | None = None
     tutor: bool = False
+    same_board: tuple[str, Json] | None = None
+    """The start and options that replay an earlier game's hidden board. No page is sent them."""
 
     @classmethod
     def from_json(cls, fields: Json) -> "Setup":
@@ -55,6 +61,15 @@ class Action:
 
 
 @dataclass(frozen=True)
+class Hold:
+    """Why nobody may move, and no clock runs."""
+
+    kind: Literal["pause", "tutor", "warning"]
+    """A "tutor" has yet to look at the last move; a "warning" is what it then found."""
+    judgement: Json | None = None
+
+
+@dataclass(frozen=True)
 class SavedGame:
     id: int
     revision: int
@@ -64,5 +79,11 @@ class SavedGame:
     played: int
     """How many of the actions stand. Any after them were undone, and can be redone."""
     result: Result | None
+    created: float
     updated: float
     """Seconds since 1970."""
+    helped: tuple[str, ...]
+    """The kinds of `Help` used, in a game without an opponent."""
+    hold: Hold | None
+    spent: float
+    """The seconds that the present turn had taken when they were last stored."""

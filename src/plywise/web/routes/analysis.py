@@ -12,8 +12,8 @@ from plywise.base.entry import GAME_TREE
 from plywise.base.game_type import GameType
 from plywise.errors import IllegalMoveError, InputError, LimitError
 from plywise.game import Game, Limit, Request, Result
+from plywise.study.library.live_game import move_in
 from plywise.web import lines, schemas
-from plywise.web.referee import move_in
 from plywise.web.searches import Job, streaming
 from plywise.web.services import Services, Shared, checked_options
 
@@ -55,7 +55,10 @@ def reach(shared: Services, place: schemas.Place) -> Reached:
         if position.outcome() is not None:
             raise IllegalMoveError(f"the game is over after move {len(steps)}")
         move = notation.parse_move(position, name)
-        steps.append(lines.step(notation, position, move))
+        step = lines.step(notation, position, move)
+        if steps[-1:] == [step] and position.play(move) == position:
+            continue  # Such as "no double", which leaves the position as it is: once says it all.
+        steps.append(step)
         history.append(position)
         position = position.play(move)
     return Reached(game, position, history, steps)
@@ -132,10 +135,9 @@ async def judge(
     def work(_: Job) -> schemas.Judgement:
         reached = reach(shared, attempt)
         game = reached.game
-        if not game.can(GAME_TREE) or reached.result:
-            raise InputError("only a move by one of two players, in an unfinished game, is judged")
-        session = game.session(game.notation.format(reached.position))
+        if reached.result or not (game.can(GAME_TREE) or game.can("judge")):
+            raise InputError("only a move in an unfinished game can be judged")
         with shared.searches.analyst(game) as analyst:
-            return lines.judge(analyst, session, attempt.move)
+            return lines.judge(analyst, reached.position, reached.history, attempt.move)
 
     return await shared.searches.answer(connection, work)

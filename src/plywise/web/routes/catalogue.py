@@ -8,7 +8,8 @@ from fastapi import APIRouter, Query, Response, WebSocket
 from plywise import games
 from plywise.api.trees import TITLES
 from plywise.base.entry import GAME_TREE, OPPONENT, Entry
-from plywise.web import schemas
+from plywise.base.variations import VARIATIONS
+from plywise.web import schemas, seats
 from plywise.web.services import Shared, offered_options
 
 router = APIRouter(tags=["catalogue"])
@@ -26,6 +27,7 @@ def list_games(shared: Shared) -> schemas.Catalogue:
     return schemas.Catalogue(
         games=[_info(entry) for entry in shared.entries()],
         traced=TITLES,
+        players=[],
         featured=shared.featured.name if shared.featured else None,
         notice=shared.notice,
     )
@@ -36,12 +38,14 @@ def describe_game(name: Annotated[schemas.Name, Query()], shared: Shared) -> sch
     """One game at one size, such as `mnk:4,4,3`."""
     game = shared.game(name)
     with shared.searches.analyst(game) as analyst:
-        algorithms = list(analyst.algorithms)
+        algorithms = seats.runnable(analyst)
     return schemas.GameDetails(
         **{**dict(_info(game.entry)), "name": game.name},
         family=game.entry.name,
         sides=list(game.notation.sides),
         algorithms=algorithms,
+        with_depth=[name for name in algorithms if name not in seats.WITHOUT_DEPTH],
+        variations=game.can(VARIATIONS),
         chance=game.can(GAME_TREE) and hasattr(game.notation.start(), "chances"),
         move_example=game.notation.move_example,
         about=inspect.cleandoc(game.position_class.__doc__ or "") if game.position_class else "",

@@ -1,4 +1,4 @@
-"""Judging whole games, from a file or from the library."""
+"""Judging whole games, from a file or from the library, while the caller listens."""
 
 from typing import Annotated
 
@@ -6,18 +6,15 @@ from fastapi import APIRouter, Query
 from fastapi import Request as Connection
 from fastapi.responses import StreamingResponse
 
-from plywise.errors import InputError, LimitError
-from plywise.game import Limit, Progress
+from plywise.errors import InputError
+from plywise.game import Limit
 from plywise.study import review
-from plywise.study.review.files import describe
 from plywise.web import schemas
-from plywise.web.routes.saved import GameId, record_of
 from plywise.web.searches import Job, streaming
-from plywise.web.services import Shared
+from plywise.web.services import Services, Shared
+from plywise.web.upload_reviews import conclusion_of
 
-MAX_GAMES = 100
 DEADLINE_SECONDS = 3600.0
-MAX_PROBLEMS = 200
 
 MaybeDepth = Annotated[schemas.Depth | None, Query(description="For each position.")]
 
@@ -35,52 +32,39 @@ async def review_file(
     """Progress, then each game as it is judged. Closing the connection stops the review."""
     upload = review.Upload(name, await connection.body())
     return await shared.searches.stream(
-        connection, lambda job: _review(upload, Limit(depth), job), DEADLINE_SECONDS
+        connection, lambda job: _review(shared, upload, Limit(depth), job), DEADLINE_SECONDS
     )
 
 
 @router.post("/saved/{game_id}/review", responses=_ANSWER)
 async def review_saved(
-    game_id: GameId, connection: Connection, shared: Shared, depth: MaybeDepth = None
+    game_id: schemas.GameId, connection: Connection, shared: Shared, depth: MaybeDepth = None
 ) -> StreamingResponse:
     """As `/review`, for a game in the library."""
 
     def work(job: Job) -> schemas.ReviewUpdate:
-        with shared.referee.borrowed(game_id) as (saved, live):
-            session = live.session
-            if not saved.played:
-                raise InputError("this game has no moves to review yet")
-            if session.game.can("reviewer"):
-                upload = review.Upload(f"game {game_id}", record_of(saved, session).encode())
-                return _review(upload, Limit(depth), job)
-            game = review.judge_session(
-                live.game, session, saved.players, Limit(depth), _progress(job)
-            )
-        job.send(schemas.ReviewUpdate(game=game.to_json()))
-        return schemas.ReviewUpdate(done=True)
+        return _review(shared, upload_of(shared, game_id), Limit(depth), job)
 
     return await shared.searches.stream(connection, work, DEADLINE_SECONDS)
 
 
-def _progress(job: Job) -> Progress:
-    def report(_: str, done: float, total: float) -> None:
+def upload_of(shared: Services, game_id: int) -> review.Upload:
+    """A saved game's record, to be reviewed like any file."""
+    with shared.referee.borrowed(game_id) as (saved, live):
+        if not saved.played:
+            raise InputError("this game has no moves to review yet")
+        return review.Upload(f"game {game_id}", live.record(saved).encode())
+
+
+def _review(
+    shared: Services, upload: review.Upload, limit: Limit, job: Job
+) -> schemas.ReviewUpdate:
+    def progress(_: str, done: float, total: float) -> None:
         job.check()
         job.send(schemas.ReviewUpdate(fraction=done / (total or 1)))
 
-    return report
-
-
-def _review(upload: review.Upload, limit: Limit, job: Job) -> schemas.ReviewUpdate:
-    run = review.ReviewRun(upload, limit, {}, _progress(job))
-    if run.expected > MAX_GAMES:
-        raise LimitError(
-            f"{upload.name} has {run.expected:,} games, and this page takes {MAX_GAMES}; "
-            "`plywise review` takes any number"
-        )
+    run = shared.upload_reviews.run_of(upload, limit, progress)
     suffix = next(iter(run.kinds), None)
     for game, annotated in run.games(workers=1, annotate=True):
         job.send(schemas.ReviewUpdate(game=game.to_json(), annotated=annotated, suffix=suffix))
-    problems = [describe(problem) for problem in run.problems[:MAX_PROBLEMS]]
-    if unlisted := len(run.problems) - len(problems):
-        problems.append(f"and {unlisted:,} more")
-    return schemas.ReviewUpdate(problems=problems, totals=run.summary().extra, done=True)
+    return schemas.ReviewUpdate(**conclusion_of(run), done=True)
