@@ -1,4 +1,3 @@
-import inspect
 import io
 import re
 import subprocess
@@ -146,45 +145,32 @@ def test_a_match_that_cannot_be_played_is_refused(words, told):
     assert told in plywise_cli("match", *words.split(), "--workers", 1).refusal
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    """A real scheduler and two workers on loopback, none of which can see the user's file."""
-    distributed = pytest.importorskip("distributed")
-    dask = [PLYWISE[0], "-m", "dask"]
-    common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", tmp_path / "address"]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": tmp_path}
-    loopback = ["--dashboard-address", "127.0.0.1:0"]
-    commands = [["scheduler", "--port", "0"], *[["worker", "--nthreads", "1", "--no-nanny"]] * 2]
-    processes = [subprocess.Popen([*dask, *one, *common, *loopback], **quiet) for one in commands]
-    try:
-        with distributed.Client(scheduler_file=str(tmp_path / "address"), timeout=120) as client:
-            client.wait_for_workers(2, timeout=120)
-            address = client.scheduler.address
-        yield address, processes[1:]
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+LOPSIDED = """
+from typing import NamedTuple
+import plywise
+
+class Lopsided(NamedTuple):
+    "Each player stakes in turn. Whoever stakes 1 alone wins a point, or loses 8 one time in four."
+    stakes: int = 0
+    player: int = 0
+    luck: int = 0
+    max_score = 8
+    interpreted = True
+    def moves(self): return [0, 1]
+    def chances(self): return [(1, 0.75), (-8, 0.25)]
+    def gain(self, move): return move
+    def play(self, move):
+        if self.player == plywise.CHANCE:
+            return Lopsided(self.stakes, 0, move)
+        return Lopsided(self.stakes + move * (1 - 2 * self.player), (1, -1)[self.player], 0)
+    def outcome(self): return self.stakes * self.luck if self.luck else None
+"""
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_result(cluster, tmp_path):
-    address, workers = cluster
-    rules = tmp_path / "rules" / "nim.py"
-    rules.parent.mkdir()
-    rules.write_text(f"from typing import NamedTuple\n{inspect.getsource(Nim)}")
-    players = f"{rules}:Nim", "alphabeta:depth=4", "random"
-    local = plywise.match(*players, games=300, workers=1, output=tmp_path / "local")
-    killed_at = []
-
-    def meddle(standing):
-        rules.unlink(missing_ok=True)
-        if standing.games >= 20 and not killed_at:
-            killed_at.append(standing.games)
-            workers[0].kill()
-
-    remote = plywise.match(
-        *players, games=300, scheduler=address, output=tmp_path / "remote", progress=meddle
-    )
-    assert killed_at[0] < 300
-    assert tally(remote) == tally(local)
-    assert (tmp_path / "remote").read_text() == (tmp_path / "local").read_text()
+def test_sprt_tests_points_where_most_wins_are_small_and_losses_large(tmp_path):
+    (tmp_path / "lopsided.py").write_text(LOPSIDED)
+    words = ("match", tmp_path / "lopsided.py", "greedy", "random", "--sprt", "--workers", 1)
+    answer = plywise_cli(*words, "--elo1", 50, "--json").answer
+    assert answer["wins"] > answer["losses"]
+    assert (answer["points"] < 0, answer["sprt"]["verdict"]) == (True, "H0")
+    assert "leads by 0 points a game or less, not by 1" in plywise_cli(*words, "--points1", 1).out

@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -47,3 +48,40 @@ def test_the_sequential_test_is_rarely_wrong(elo, sign):
                 mean.add(share)
         right += ratio * sign > 0
     assert right >= 182
+
+
+def points_verdict(scores, points1, max_score):
+    """+1 if the sequential test accepts a lead of `points1`, and -1 if it accepts none."""
+    mean = statistics.PairedMean()
+    for score in scores:
+        mean.add(score)
+        high = points1 or statistics.points_of(10, mean)
+        ratio = statistics.points_log_likelihood_ratio(mean, 0, high, max_score)
+        if mean.count % 2 == 0 and abs(ratio) >= statistics.SPRT_BOUND:
+            return 1 if ratio > 0 else -1
+
+
+def test_three_small_wins_to_each_large_loss_are_no_lead():
+    assert points_verdict(itertools.cycle([1, 1, 1, -8]), None, 3) == -1
+
+
+@pytest.mark.parametrize(
+    ("scores", "weights", "points1", "max_score"),
+    [
+        ((1, 2, 4, 8), (40, 45, 13, 2), 0.5, 3),  # Like money games with a cube.
+        ((1, -8), (8, 1), 0.5, 3),
+        ((1, -64), (64, 1), 1.0, 64),
+    ],
+)
+@pytest.mark.parametrize("leads", [False, True])
+def test_the_test_of_points_is_rarely_wrong(scores, weights, points1, max_score, leads):
+    dice = random.Random(3)
+    if min(scores) > 0:
+        scores, weights = (*scores, *(-score for score in scores)), weights * 2
+
+    def games():
+        while True:
+            yield from (score + leads * points1 for score in dice.choices(scores, weights, k=100))
+
+    verdicts = [points_verdict(games(), points1, max_score) for _ in range(200)]
+    assert verdicts.count(-1 if leads else 1) <= 18

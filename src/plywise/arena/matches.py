@@ -18,7 +18,8 @@ from plywise.arena.journal import Journal, JournalBusyError
 from plywise.arena.openings import USUAL_PLIES, read_openings
 from plywise.arena.players import read_clock, read_player
 from plywise.arena.referee import Conditions
-from plywise.arena.results import MatchResult, SoloResult, Tally
+from plywise.arena.results import Hypotheses, MatchResult, SoloResult, Tally
+from plywise.arena.statistics import Interval
 from plywise.base.game_type import GameType
 from plywise.errors import InputError, StorageError
 from plywise.game import Limit, whole_number
@@ -55,30 +56,32 @@ def match(
     adjudicate_win: float | None = None,
     adjudicate_draw: float | None = None,
     sprt: tuple[float, float] | None = None,
+    sprt_points: tuple[float, float] | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     output: str | Path | None = None,
     save: bool = False,
     fresh: bool = False,
     progress: Callable[[Standing], None] | None = None,
-    say: Callable[[str], None] = lambda note: None,
+    say: Callable[[str], None] | None = None,
     **options: object,
 ) -> Standing:
     """Plays A against B in pairs of games with sides swapped, or A alone in a game for one.
 
     `game` is a name, or a position to start from. The limits hold for a player that has none of its
-    own. `sprt` is two Elo differences: the match stops once it has told them apart. Games go to
-    `output`, or with `save` to the data folder, and the same call then resumes a stopped match.
+    own. `sprt` is two Elo differences: the match stops once it has told them apart. In a game for
+    points it tests points a game, and `sprt_points` names the two leads in points instead. Games go
+    to `output`, or with `save` to the data folder, and the same call then resumes a stopped match.
     Ctrl-C returns the result so far, marked `interrupted`.
     """
+    warn, say = say, say or (lambda note: None)
     found, position = registry.resolve(game)
     whole_number("games", games, 1, MAX_GAMES)
     whole_number("seed", seed, 0, 2**63 - 1)
     names = _names(found, a, b)
-    if found.can("autoplay") and (openings or opening_plies or sprt or output or clock):
+    hypotheses = _hypotheses(sprt, sprt_points)
+    if found.can("autoplay") and (openings or opening_plies or hypotheses or output or clock):
         raise InputError(f"{found.name} is for one player: it has no openings, clock, SPRT or file")
-    if sprt and not -MAX_ELO <= sprt[0] < sprt[1] <= MAX_ELO:
-        raise InputError(f"elo0 must be below elo1, and both within ±{MAX_ELO}, not {sprt}")
     checked = found.options("match", options)
     usual = Limit(depth, time, nodes, None if clock is None else read_clock(clock))
     conditions = Conditions(
@@ -107,7 +110,7 @@ def match(
         starts = [origin]
     identity = hashlib.sha256(f"{plan.identity()} {origin}".encode(errors="replace")).hexdigest()
 
-    with jobs.pool(_workers(plan, games, workers), scheduler) as pool:
+    with jobs.pool(_workers(plan, games, workers), scheduler, say=warn) as pool:
         if not scheduler:
             fixtures.prepare(plan, starts[0])
             if pool.workers > 1:
@@ -118,7 +121,9 @@ def match(
             journal = _saved_journal(plan, identity, fresh, say)
         finished = False
         try:
-            result = _Run(plan, starts, games, Tally(plan, sprt), journal).play(pool, progress, say)
+            result = _Run(plan, starts, games, Tally(plan, hypotheses), journal).play(
+                pool, progress, say
+            )
             finished = not result.interrupted
         finally:
             # A match that the user gave no file is played anew when it is asked for again.
@@ -204,6 +209,16 @@ def _names(game: GameType, a: str, b: str | None) -> list[str]:
     if b is None:
         raise InputError(f"a match of {game.name} needs two players, such as engine random")
     return [a, b]
+
+
+def _hypotheses(elo: Interval | None, points: Interval | None) -> Hypotheses | None:
+    if elo and points:
+        raise InputError("give the leads to test either in Elo or in points, not both")
+    if elo and not -MAX_ELO <= elo[0] < elo[1] <= MAX_ELO:
+        raise InputError(f"elo0 must be below elo1, and both within ±{MAX_ELO}, not {elo}")
+    if points and not -math.inf < points[0] < points[1] < math.inf:
+        raise InputError(f"points0 must be below points1, not {points}")
+    return Hypotheses(*elo, "elo") if elo else Hypotheses(*points, "points") if points else None
 
 
 def _amount(name: str, value: float | None) -> float | None:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 from plywise.arena import statistics
 from plywise.arena.fixtures import Plan, Played
 from plywise.arena.statistics import Interval, PairedMean
 from plywise.game import Json
+from plywise.search import hooks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +48,10 @@ class MatchResult(_Outcome):
     forfeits: list[Json]
     """Each with `game` (from 1), `player` (0 for A) and `reason`."""
     sprt: Json | None
-    """`elo0`, `elo1`, `llr`, `bound` and `verdict`: "H1", "H0" or None while undecided."""
+    """`elo0`, `elo1`, `llr`, `bound` and `verdict`: "H1", "H0" or None while undecided.
+
+    A test of points a game also has `points0` and `points1`.
+    """
     opening_plies: int
     output: str | None = None
     """The file that holds the games."""
@@ -61,10 +66,19 @@ class SoloResult(_Outcome):
     elo: None = None
 
 
+class Hypotheses(NamedTuple):
+    """The two leads that a sequential test tells apart."""
+
+    low: float
+    high: float
+    unit: str
+    """Either "elo", or "points" a game."""
+
+
 class Tally:
     """Takes the games in the order of their numbers, so it never depends on the workers."""
 
-    def __init__(self, plan: Plan, sprt: Interval | None) -> None:
+    def __init__(self, plan: Plan, sprt: Hypotheses | None) -> None:
         self._plan = plan
         self._sprt = sprt
         self._shares = PairedMean()
@@ -75,6 +89,7 @@ class Tally:
         game = plan.game
         self._setting = game.autoplay().setting(plan.options) if game.can("autoplay") else None
         self._for_points = self._setting is None and game.notation.counts_points()
+        self._max_score = hooks.max_score(game.notation.start()) if self._for_points else 1.0
 
     @property
     def count(self) -> int:
@@ -85,6 +100,7 @@ class Tally:
         self._signs[sign] += 1
         self._shares.add((sign + 1) / 2)
         self._points.add(played.score)
+        self._for_points |= abs(played.score) > 1
         self._endings[played.reason.partition(":")[0]] += 1
         if played.forfeiter is not None:
             self._forfeits.append(
@@ -99,15 +115,19 @@ class Tally:
     def _test(self) -> Json | None:
         if self._sprt is None:
             return None
-        elo0, elo1 = self._sprt
-        llr, bound = (
-            statistics.log_likelihood_ratio(self._shares, elo0, elo1),
-            statistics.SPRT_BOUND,
-        )
+        low, high, unit = self._sprt
+        test: Json = {"elo0": None, "elo1": None, f"{unit}0": low, f"{unit}1": high}
+        if unit == "elo" and not self._for_points:
+            llr = statistics.log_likelihood_ratio(self._shares, low, high)
+        else:
+            if unit == "elo":
+                low, high = (statistics.points_of(elo, self._points) for elo in (low, high))
+            llr = statistics.points_log_likelihood_ratio(self._points, low, high, self._max_score)
+            test |= {"points0": low, "points1": high}
         verdict = None
-        if self.count % 2 == 0 and abs(llr) >= bound:
+        if self.count % 2 == 0 and abs(llr) >= statistics.SPRT_BOUND:
             verdict = "H1" if llr > 0 else "H0"
-        return {"elo0": elo0, "elo1": elo1, "llr": llr, "bound": bound, "verdict": verdict}
+        return test | {"llr": llr, "bound": statistics.SPRT_BOUND, "verdict": verdict}
 
     def result(self) -> MatchResult | SoloResult:
         plan, share = self._plan, self._shares.mean

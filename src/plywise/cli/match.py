@@ -26,6 +26,7 @@ from plywise.cli.common import (
     show,
     with_game_options,
 )
+from plywise.errors import InputError
 from plywise.game import Json
 
 USUAL_GAMES = 100
@@ -66,6 +67,12 @@ def match(
     ] = False,
     elo0: Annotated[float, typer.Option(help="For --sprt: the lead that counts as none.")] = 0.0,
     elo1: Annotated[float, typer.Option(help="For --sprt: the lead that counts as real.")] = 10.0,
+    points0: Annotated[
+        float, typer.Option(help="For --sprt: the points a game that count as no lead.")
+    ] = 0.0,
+    points1: Annotated[
+        float | None, typer.Option(help="For --sprt: the points a game that count as a real lead.")
+    ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     output: Annotated[
@@ -79,6 +86,8 @@ def match(
     options: Json,
 ) -> None:
     """Play A against B. The same command resumes an interrupted match."""
+    if (points0 and points1 is None) or (points1 is not None and not sprt):
+        raise InputError("to test a lead in points, give both --sprt and --points1")
     total = (SPRT_GAMES if sprt else USUAL_GAMES) if games is None else games
     with progress_bar() as progress:
         result = plywise.match(
@@ -97,7 +106,8 @@ def match(
             max_plies=max_plies,
             adjudicate_win=adjudicate_win,
             adjudicate_draw=adjudicate_draw,
-            sprt=(elo0, elo1) if sprt else None,
+            sprt=(elo0, elo1) if sprt and points1 is None else None,
+            sprt_points=None if points1 is None else (points0, points1),
             workers=workers,
             scheduler=scheduler,
             output=output,
@@ -127,6 +137,16 @@ def _headline(result: MatchResult | SoloResult) -> str:
     return f"{record}, {result.score:.1%}, Elo {result.elo:+.0f} (95%: {low:+.0f} to {high:+.0f})"
 
 
+def _verdict(test: Json) -> str:
+    if not test["verdict"]:
+        return "undecided"
+    key, unit = ("points", "points a game") if "points0" in test else ("elo", "Elo")
+    low, high = test[f"{key}0"], test[f"{key}1"]
+    if test["verdict"] == "H1":
+        return f"accepted that A leads by {high:.4g} {unit} or more, not by {low:.4g}"
+    return f"accepted that A leads by {low:.4g} {unit} or less, not by {high:.4g}"
+
+
 def _show(result: MatchResult | SoloResult) -> None:
     show(f"{safe(result.game)}: {safe(' against '.join(result.players))}")
     show(f"[bold]{_headline(result)}[/]")
@@ -137,9 +157,7 @@ def _show(result: MatchResult | SoloResult) -> None:
             name = result.players[forfeit["player"]]
             show(f"Game {forfeit['game']}: {safe(name)} forfeits ({safe(forfeit['reason'])})")
         if test := result.sprt:
-            told = {"H1": f"A leads by {test['elo1']:g} Elo", "H0": f"A leads by {test['elo0']:g}"}
-            verdict = f"accepted that {told[test['verdict']]}" if test["verdict"] else "undecided"
-            show(f"SPRT: {verdict} (log-likelihood ratio {test['llr']:.2f})")
+            show(f"SPRT: {_verdict(test)} (log-likelihood ratio {test['llr']:.2f})")
         if result.output:
             show(f"The games are in {safe(result.output)}")
     rate = (result.games - result.resumed) / max(result.seconds, 1e-9)

@@ -6,15 +6,17 @@ worker that dies is given to another.
 
 from __future__ import annotations
 
+import logging
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
-from contextlib import contextmanager, suppress
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
-from plywise.errors import InputError, LimitError, WorkerError
+from plywise.errors import InputError, LimitError
+from plywise.jobs import cluster
 from plywise.jobs.worker_cache import borrowed, release
 
 __all__ = ["Pool", "borrowed", "cores", "pool", "release"]
@@ -25,7 +27,8 @@ R = TypeVar("R")
 MAX_WORKERS = 1024
 JOBS_AHEAD = 3
 """Jobs in flight for each worker: enough that none waits, few enough that a long list streams."""
-CONNECT_SECONDS = 10
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -69,11 +72,16 @@ def cores() -> int:
 
 @contextmanager
 def pool(
-    workers: int | None = None, scheduler: str | None = None, *, background: bool = False
+    workers: int | None = None,
+    scheduler: str | None = None,
+    *,
+    background: bool = False,
+    say: Callable[[str], None] | None = None,
 ) -> Iterator[Pool]:
     """A Dask cluster, or `workers` processes (one a core by default). One worker is this process.
 
     `background` workers have the lowest priority, so even one of them is a process of its own.
+    `say` is told when a cluster has no worker left; by default that is logged as a warning.
     Leaving the block, for whatever reason, abandons the jobs that have not finished.
     """
     if workers is not None and workers < 1:
@@ -82,8 +90,8 @@ def pool(
         raise LimitError(f"workers must be at most {MAX_WORKERS:,}, not {workers:,}")
     try:
         if scheduler:
-            with _cluster(scheduler) as cluster:
-                yield cluster
+            with cluster.connect(scheduler, say or _log.warning) as (remote, threads):
+                yield Pool(remote, threads)
             return
         workers = workers or cores()
         executor: Executor = _InProcess()
@@ -109,36 +117,3 @@ class _InProcess(Executor):
         except Exception as error:
             future.set_exception(error)
         return future
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[Pool]:
-    try:
-        import distributed
-    except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'plywise[dask]'") from None
-    try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"no Dask scheduler answers at {address}; start one with `dask scheduler` and give "
-            "its address as tcp://HOST:PORT"
-        ) from error
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-        except TimeoutError:
-            raise WorkerError(
-                f"the scheduler has no workers; start some with `dask worker {address}`"
-            ) from None
-        executor = client.get_executor(pure=False)
-        try:
-            yield Pool(executor, max(1, sum(client.nthreads().values())))
-        except distributed.KilledWorker as error:
-            raise WorkerError(f"workers of {address} keep dying on one job") from error
-        except CancelledError as error:
-            raise WorkerError(f"the scheduler at {address} was lost") from error
-        finally:
-            with suppress(OSError, RuntimeError):
-                executor.shutdown(wait=False)
-                client.run(release, on_error="ignore")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import pickle
+import re
 import signal
 import sys
 import threading
@@ -26,6 +27,8 @@ ATTEMPTS = 3
 """A job that has been running on this many dying workers is taken to be what kills them."""
 EXIT_SECONDS = 5
 
+_EXIT_CODE = re.compile(r"\{\w+\((-?\d+)\)")
+"""As loky reports it, which it does not on Windows: {SIGSEGV(-11)}."""
 _ENVIRONMENT = {
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # An engine's growing tables are no leak.
@@ -62,11 +65,13 @@ class LocalProcesses(Executor):
                     self._busy.add(thread)
                     future = self._workers[thread].submit(_call, job)
                 return future.result()
-            except loky.BrokenProcessPool:
+            except loky.BrokenProcessPool as error:
                 self._workers.pop(thread, None)
+                code = _EXIT_CODE.search(str(error))
             finally:
                 self._busy.discard(thread)
-        raise WorkerError(f"a worker died {ATTEMPTS} times on one job")
+        last = f"; the last time it {how_it_ended(int(code[1]))}" if code else ""
+        raise WorkerError(f"a worker died {ATTEMPTS} times on one job{last}")
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._threads.shutdown(wait and not cancel_futures, cancel_futures=cancel_futures)
@@ -74,6 +79,16 @@ class LocalProcesses(Executor):
             self._closed = True
         _stop(dict(self._workers), set(self._busy))
         self._threads.shutdown()
+
+
+def how_it_ended(code: int) -> str:
+    """A process's exit code in words. A negative one is a signal."""
+    if code >= 0:
+        return f"exited with status {code}"
+    name = next((one.name for one in signal.Signals if one == -code), f"signal {-code}")
+    if name == "SIGKILL":
+        return "was killed by SIGKILL, which a user or a system short of memory sends"
+    return f"was killed by {name} ({signal.strsignal(-code)})"
 
 
 def _stop(workers: dict[int, loky.ProcessPoolExecutor], busy: set[int]) -> None:
