@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 ROOT = Path(__file__).resolve().parent.parent
 GAMES = ("chess", "tictactoe", "backgammon", "fanorona", "minesweeper")
@@ -24,6 +24,7 @@ def install(folder, python, requirement):
         subprocess.run([programs / "pip", *build], check=True)
         (requirement,) = folder.glob("*.whl")
     subprocess.run([programs / "pip", "install", "--quiet", requirement], check=True)
+    subprocess.run([programs / "python", "--version"], check=True)
     return programs
 
 
@@ -39,6 +40,24 @@ def check_games(programs):
     assert "uciok" in subprocess.check_output(programs / "plywise-uci", input="uci\n", text=True)
 
 
+def play_a_move(fetch, address):
+    """A person moves and the engine answers; the library must then hold both moves."""
+
+    def post(route, **body):
+        headers = {"Content-Type": "application/json"}
+        request = Request(f"{address}/api/saved{route}", json.dumps(body).encode(), headers)
+        return json.load(fetch(request))
+
+    game = post("", game="tictactoe", seats=[{"kind": "human"}, {"kind": "engine"}])
+    game = post(f"/{game['id']}/actions", revision=game["revision"], action="b2")
+    game = post(f"/{game['id']}/engine", revision=game["revision"])
+    stored = json.load(fetch(f"{address}/api/saved/{game['id']}"))
+    moves = [step["move"] for step in stored["steps"]]
+    assert len(moves) == 2
+    assert moves[0] == "b2"
+    return moves
+
+
 def check_web(programs):
     command = [programs / "plywise", "serve", "--port", "0", "--no-browser"]
     fetch = build_opener(ProxyHandler({})).open
@@ -50,7 +69,8 @@ def check_web(programs):
             files = re.findall(r'(?:src|href)="/?([\w/.-]+\.(?:js|css))"', page)
             assert files
             assert all(fetch(f"{address}/{file}").read() for file in files)
-            print(f"web app: the page and {len(files)} files that it loads")
+            moves = play_a_move(fetch, address)
+            print(f"web app: the page, {len(files)} files that it loads, and the moves {moves}")
         finally:
             server.terminate()
 
