@@ -12,7 +12,7 @@ import common
 
 from plywise import games
 from plywise.game import Limit, Request
-from plywise.games.minesweeper import modes
+from plywise.games.minesweeper.play import modes
 from plywise.games.minesweeper.rules import Position
 
 GAME = games.find("minesweeper")

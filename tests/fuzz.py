@@ -19,7 +19,7 @@ import plywise
 from plywise import games, text
 from plywise.base.review import Problem
 from plywise.cli.uci.go import read_go
-from plywise.search.tree import typed
+from plywise.search.tree import literal
 from plywise.study.review import Upload
 
 GAMES = ("chess", "backgammon", "fanorona", "minesweeper", "tictactoe", "connect4", "pig")
@@ -60,7 +60,7 @@ def records(name, annotated=False):
 
     def parse(data):
         reviewer.recognises(content := text.decode(data))
-        for record in reviewer.read(content):
+        for record in reviewer.read(content, {}):
             if not isinstance(record, Problem) and hasattr(record, "tree"):
                 str(record.tree())
 
@@ -70,7 +70,7 @@ def records(name, annotated=False):
 def small_languages():
     def parse(data):
         read_go(text.decode(data).split()).limit(0)
-        typed.read(text.decode(data), 0, None)
+        literal.read(text.decode(data), 0, None)
 
     return parse, ["[[3,12],{0.5: [1,2], 0.5: chance(3,4)}]", "wtime 5 depth 3 searchmoves e2e4"]
 
@@ -83,7 +83,7 @@ TARGETS = {name: lambda name=name: positions(name) for name in GAMES} | {
     "minesweeper-record": lambda: records("minesweeper"),
     "trees": small_languages,
 }
-PARSERS = "notation fen san records pgn_tokens mat sgf ids plays reading grids actions typed go"
+PARSERS = "notation fen san records pgn_tokens mat sgf ids plays reading grids actions literal go"
 
 
 def instrument():

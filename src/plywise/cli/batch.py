@@ -11,6 +11,7 @@ from typing import Any
 import typer
 
 from plywise import text
+from plywise.base.foreign import naming_foreign_formats
 from plywise.base.game_type import GameType
 from plywise.cli.common import BAD_INPUT, INTERRUPTED, emit, note, safe, show
 from plywise.errors import InputError, RulesError
@@ -33,10 +34,11 @@ def given_position(game: GameType, words: list[str] | None) -> Any:
             if not _FILE_NAME.fullmatch(given):
                 raise
     data = text.read_bytes(Path(given), MAX_POSITION_BYTES)
-    try:
-        return game.notation.read_file(data)
-    except InputError as error:
-        raise type(error)(f"{given}: {error}") from None
+    with naming_foreign_formats(given, data):
+        try:
+            return game.notation.read_file(data)
+        except InputError as error:
+            raise type(error)(f"{given}: {error}") from None
 
 
 def for_each(

@@ -6,9 +6,9 @@ from games.minesweeper.plain import GAME, analyse, cells, layouts, tangled
 
 from plywise.errors import InputError, LimitError, MoveError
 from plywise.game import Request
-from plywise.games.minesweeper import modes
 from plywise.games.minesweeper.conflicts import odds_of
-from plywise.games.minesweeper.minefield import Minefield
+from plywise.games.minesweeper.play import modes
+from plywise.games.minesweeper.play.minefield import Minefield
 
 
 def begun(seed, first="0 0", start=None, **options):

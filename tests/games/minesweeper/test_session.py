@@ -145,3 +145,26 @@ def test_any_actions_are_taken_or_refused_and_replay_alike(actions, mode):
         except MoveError:
             continue
     assert session.replayed(len(session.steps)).view() == session.view()
+
+
+@pytest.mark.parametrize("mode", ["classic", "no-guess", "fair"])
+def test_the_same_board_has_the_same_mines_whatever_its_first_click(mode):
+    first = GAME.session(None, 4, {"size": "beginner", "mode": mode})
+    first.apply("0 0")
+    assert first.same_board() is None
+    first.apply("resign")
+    start, options = first.same_board()
+    again = GAME.session(start, 5, options)
+    again.apply("8 8")
+    assert again.field.mines == first.field.mines
+
+
+def test_a_host_that_keeps_the_time_stamps_each_action_even_a_resignation():
+    session = GAME.session(None, 4, {"size": "expert"})
+    assert session.timer is None
+    session.apply(session.stamped("0 0", 0))
+    session.apply(session.stamped("f 15 29 @1", 20))
+    assert session.timer == 20
+    session.apply(session.stamped("resign", 31.5))
+    assert session.replayed(3).figures().seconds == 31.5
+    assert session.stamped("nonsense", 1) == "nonsense"

@@ -20,7 +20,7 @@ _MARKS = {"inaccuracy": "?!", "mistake": "?", "blunder": "??"}
 @dataclass(frozen=True)
 class ReviewedTurn(ReviewedMove):
     taken: int = own_key()
-    missed: MoveName | None = own_key(always=True)  # noqa: RUF009
+    missed: MoveName | None = own_key(always=True)
     """The better turn, if it captures."""
 
 

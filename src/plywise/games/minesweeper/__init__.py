@@ -12,8 +12,9 @@ MINESWEEPER = Entry(
     abilities={
         "notation": "plywise.games.minesweeper.notation:MinesweeperNotation",
         "analyst": "plywise.games.minesweeper.analyst:MinesweeperAnalyst",
-        "session": "plywise.games.minesweeper.session:MinesweeperSession",
-        "reviewer": "plywise.games.minesweeper.review:MinesweeperReviewer",
+        "session": "plywise.games.minesweeper.play.session:MinesweeperSession",
+        "reviewer": "plywise.games.minesweeper.review.reviewer:MinesweeperReviewer",
+        "judge": "plywise.games.minesweeper.review.judge:MinesweeperJudge",
         "autoplay": "plywise.games.minesweeper.win_rate:MinesweeperAutoplay",
         "benchmark": "plywise.games.minesweeper.benchmark:MinesweeperBenchmark",
     },

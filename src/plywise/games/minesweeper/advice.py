@@ -6,8 +6,8 @@ import numpy as np
 
 from plywise.game import Request
 from plywise.games.minesweeper.engine import guess
-from plywise.games.minesweeper.minefield import nearby
-from plywise.games.minesweeper.modes import Terms
+from plywise.games.minesweeper.play.minefield import nearby
+from plywise.games.minesweeper.play.modes import Terms
 from plywise.games.minesweeper.rules import FLAG, Cell, Position
 from plywise.games.minesweeper.solver import Odds, Outcome, cells_where, solver_for
 from plywise.search.control import supervise
@@ -19,7 +19,7 @@ UNLIMITED = 2**62
 FIRST_CLICK = "it is a first click that wins often"
 _REASONS = {
     guess.SAFEST: "it is the safest cell",
-    guess.COIN: "it is in a 50/50 that nothing can resolve, so it is best taken at once",
+    guess.FIFTY_FIFTY: "it is in a 50/50 that nothing can resolve, so it is best taken at once",
     guess.ENCLOSED: "it is the best guess in an area on which nothing else can shed light",
     guess.ENDGAME: "it wins most often, by a search of every way the game can go",
     guess.LOOKAHEAD: "it has the best chance of surviving this guess and the next, with progress",
@@ -65,7 +65,7 @@ def advise(position: Position, odds: Odds, terms: Terms, request: Request) -> Ad
     (cell, reason), outcome = run.value
     if outcome is None:
         return first or Advice(cell, _REASONS[reason], interrupted=run.interrupted)
-    if outcome.wins.get(cell) != outcome.wins[outcome.best] or reason != guess.COIN:
+    if outcome.wins.get(cell) != outcome.wins[outcome.best] or reason != guess.FIFTY_FIFTY:
         cell, reason = outcome.best, guess.ENDGAME
     return Advice(cell, _REASONS[reason], outcome.wins, run.interrupted)
 

@@ -1,9 +1,8 @@
 """Analyses, solves and plays Minesweeper from what a player sees."""
 
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -12,20 +11,26 @@ from plywise.base.analyst import Analyst
 from plywise.base.game_type import GameType
 from plywise.base.session import Session
 from plywise.errors import InputError
-from plywise.game import Limit, Request, Solution
-from plywise.games.minesweeper import actions, hints, modes, reports
+from plywise.game import Limit, Report, Request, Solution, own_key
+from plywise.games.minesweeper import hints, reports
 from plywise.games.minesweeper.advice import FIRST_CLICK, UNLIMITED, Advice, advise, looks_ahead
 from plywise.games.minesweeper.conflicts import odds_of
 from plywise.games.minesweeper.engine.endgame import MOST_LAYOUTS, MOST_SPOTS
 from plywise.games.minesweeper.notation import WON, MinesweeperNotation
+from plywise.games.minesweeper.play import actions, modes
+from plywise.games.minesweeper.play.session import MinesweeperSession
 from plywise.games.minesweeper.proofs.prover import prove
 from plywise.games.minesweeper.proofs.wording import step_json
 from plywise.games.minesweeper.rules import FLAG, Position
-from plywise.games.minesweeper.session import MinesweeperSession
 from plywise.games.minesweeper.solver import Odds, solver_for
 from plywise.search.control import supervise
 
 SOLVE_SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class MinesweeperSolution(Solution):
+    win_chance: float | None = own_key(always=True)
 
 
 class MinesweeperAnalyst(Analyst):
@@ -85,10 +90,10 @@ class MinesweeperAnalyst(Analyst):
         solver = solver_for(position)
         odds = odds_of(position)
         if position.cleared:
-            return Solution(1.0, 0, None, 0, 0.0, "rules", WON.reason, extra={"win_chance": 1.0})
+            return MinesweeperSolution(1.0, 0, None, 0, 0.0, "rules", WON.reason, win_chance=1.0)
         safe = odds.safe
         if len(odds.mines) == position.mines:
-            return Solution(1.0, None, list(safe[0]), 0, 0.0, "counting", extra={"win_chance": 1.0})
+            return MinesweeperSolution(1.0, None, list(safe[0]), 0, 0.0, "counting", win_chance=1.0)
         solver.prepare_search()
         limit = request.limit
         run = supervise(
@@ -100,7 +105,7 @@ class MinesweeperAnalyst(Analyst):
         chance = run.value.wins[run.value.best] if run.value else None
         reach = f"at most {MOST_SPOTS} cells in play and {MOST_LAYOUTS:,} layouts"
         too_large = f"the tree was not finished: the search takes {reach}, within its limits"
-        return Solution(
+        return MinesweeperSolution(
             value=None if chance is None else 2 * chance - 1,
             plies=None,
             best=list(safe[0] if safe else run.value.best) if run.value else None,
@@ -109,7 +114,7 @@ class MinesweeperAnalyst(Analyst):
             method="endgame search",
             reason=None if run.value else too_large,
             interrupted=run.interrupted,
-            extra={"win_chance": chance},
+            win_chance=chance,
         )
 
     def _advice(self, session: MinesweeperSession, odds: Odds, request: Request) -> Advice:
@@ -146,5 +151,6 @@ class MinesweeperAnalyst(Analyst):
             self.game.session(None, 0, size | {"mode": mode}).apply("0 0")
         self.analyse(self.game.session(".1/.. 1").position, Request(Limit(depth=2)))
 
-    def describe(self, position: Any, report: Any) -> str:
+    def describe(self, position: Position, report: Report) -> str:
+        assert isinstance(report, reports.MinesweeperReport)
         return reports.describe(self.notation.diagram(position), report)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from plywise.base.abilities import Measurement
 from plywise.base.game_type import GameType
 from plywise.game import Limit, Request
-from plywise.games.minesweeper import modes
+from plywise.games.minesweeper.play import modes
 from plywise.games.minesweeper.rules import Position
 
 GAMES = 1000

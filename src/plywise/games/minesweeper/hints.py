@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from plywise.game import Json
 from plywise.games.minesweeper import words
 from plywise.games.minesweeper.advice import Advice
-from plywise.games.minesweeper.proofs.steps import Step, those
+from plywise.games.minesweeper.proofs.steps import Step, chain_to_last, those
 from plywise.games.minesweeper.proofs.wording import spelled, step_json
 from plywise.games.minesweeper.rules import FLAG, Cell, Position, as_json, label
 from plywise.games.minesweeper.solver import Odds
@@ -57,10 +57,7 @@ def _where(position: Position, step: Step) -> Hint:
 
 def _why(position: Position, steps: list[Step]) -> Hint:
     """The last step, after those on which it rests."""
-    wanted = {len(steps) - 1}
-    for index in reversed(range(len(steps))):
-        wanted.update(steps[index].uses if index in wanted else ())
-    chain = [steps[index] for index in sorted(wanted)]
+    chain = chain_to_last(steps)
     skipped, shown = chain[:-MOST_STEPS_SHOWN], chain[-MOST_STEPS_SHOWN:]
     written = [step_json(position, step) for step in shown]
     safe = those(chain[-1].found, False)

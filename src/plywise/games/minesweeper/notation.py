@@ -1,7 +1,6 @@
 """Minesweeper's positions as text, files and views."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from plywise import text as texts
 from plywise.base.notation import Notation
@@ -51,12 +50,12 @@ class MinesweeperNotation(Notation[Position]):
             ).encode()
         return grids.as_mbf(position.marked(odds_of(position).mines, BURIED))
 
-    def successors(self, position: Any) -> list[Json]:
+    def successors(self, position: Position) -> list[Json]:
         """Every cell that can be opened. Nobody knows the position after it."""
         cells = [] if position.cleared else position.cells(HIDDEN_SYMBOLS)
         return [{"move": list(cell), "position": None} for cell in cells]
 
-    def result(self, position: Any, history: Sequence[Any] = ()) -> Result | None:
+    def result(self, position: Position, history: Sequence[Position] = ()) -> Result | None:
         return WON if position.cleared else None
 
     def diagram(self, position: Position) -> list[str]:

@@ -11,8 +11,8 @@ import numpy as np
 from plywise import jit
 from plywise.games.minesweeper.engine import dealing, guess
 from plywise.games.minesweeper.engine.autoplay import play_out
-from plywise.games.minesweeper.engine.coins import NO_CELL
 from plywise.games.minesweeper.engine.endgame import MOST_LAYOUTS
+from plywise.games.minesweeper.engine.fifty_fifty import NO_CELL
 from plywise.games.minesweeper.odds import board as boards
 from plywise.games.minesweeper.odds.luck import Luck
 from plywise.games.minesweeper.odds.sampling import draw_layout
@@ -73,7 +73,7 @@ class Solver:
     """The working memory for boards of one shape. It carries nothing from one call to the next."""
 
     def __init__(self, rows: int, columns: int) -> None:
-        self.engine = guess.new_engine(rows, columns)
+        self.engine = guess.new_guesser(rows, columns)
         self.halt: jit.Flag = self.engine.endgame.halt
         self._survey = self.engine.survey
         self._board = self._survey.board

@@ -7,7 +7,7 @@ from plywise.games.minesweeper.solver import solver_for
 WIDE = "." * 12
 
 
-def test_a_guess_that_is_called_a_coin_or_exact_loses_nothing():
+def test_a_guess_that_is_called_a_fifty_fifty_or_exact_loses_nothing():
     reasons = set()
     for seed in range(500):
         position = scattered(seed, 2 + seed % 2, 5, 4, 0.55)
@@ -17,10 +17,10 @@ def test_a_guess_that_is_called_a_coin_or_exact_loses_nothing():
         chances = win_chances(position)
         assert chances[cell] == max(chances.values())
         reasons.add(reason)
-    assert reasons == {guess.COIN, guess.ENCLOSED, guess.ENDGAME}
+    assert reasons == {guess.FIFTY_FIFTY, guess.ENCLOSED, guess.ENDGAME}
 
 
-def test_an_unavoidable_coin_is_taken_before_safer_cells():
+def test_an_unavoidable_fifty_fifty_is_taken_before_safer_cells():
     position = GAME.notation.read(f"1..{WIDE}/1..{WIDE} 6")
     report = analyse(position)
     assert report.candidates[0]["safety"] == 0.5

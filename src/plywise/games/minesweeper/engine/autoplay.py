@@ -1,7 +1,7 @@
 """Plays whole games. The mines stay with the referee: the engine is never handed them."""
 
 from plywise import jit
-from plywise.games.minesweeper.engine.guess import Engine, guess
+from plywise.games.minesweeper.engine.guess import Guesser, guess
 from plywise.games.minesweeper.engine.referee import advance, begin
 from plywise.games.minesweeper.odds.board import settle
 from plywise.games.minesweeper.odds.survey import record_risks
@@ -9,7 +9,7 @@ from plywise.jit import Array
 
 
 @jit.kernel
-def play_out(engine: Engine, mined: Array, mines: int, first: int) -> bool:
+def play_out(engine: Guesser, mined: Array, mines: int, first: int) -> bool:
     """Whether the engine wins on a layout of `mines` mines, none of them at `first`."""
     survey = engine.survey
     begin(survey.board, mines, first)

@@ -6,8 +6,8 @@ import numpy as np
 
 from plywise import jit
 from plywise.games.minesweeper.engine import endgame as endgames
-from plywise.games.minesweeper.engine.coins import NO_CELL, unavoidable, weigh_threats
 from plywise.games.minesweeper.engine.endgame import MOST_SPOTS, Endgame, new_endgame
+from plywise.games.minesweeper.engine.fifty_fifty import NO_CELL, unavoidable, weigh_threats
 from plywise.games.minesweeper.engine.lookahead import CEILING, outlook
 from plywise.games.minesweeper.odds.board import DIRECTIONS, HIDDEN, propagate
 from plywise.games.minesweeper.odds.counting import count
@@ -17,7 +17,7 @@ from plywise.games.minesweeper.odds.trellis import COUNTED
 from plywise.jit import Array
 
 # Why a cell was chosen.
-SAFEST, COIN, ENCLOSED, ENDGAME, LOOKAHEAD = range(5)
+SAFEST, FIFTY_FIFTY, ENCLOSED, ENDGAME, LOOKAHEAD = range(5)
 
 LOOKAHEAD_WORK = 10_000_000
 """Once the counts for one guess have taken this many steps, the best cell so far stands."""
@@ -30,7 +30,7 @@ TIE = 1e-9
 _CANDIDATE = np.dtype([("cell", np.int64), ("kind", np.int64), ("bound", np.float64)])
 
 
-class Engine(jit.Struct):
+class Guesser(jit.Struct):
     survey: Survey
     endgame: Endgame
     looks_ahead: bool
@@ -45,10 +45,10 @@ class Engine(jit.Struct):
     chain: Array = jit.buffer(np.int32)
 
 
-def new_engine(rows: int, columns: int) -> Engine:
+def new_guesser(rows: int, columns: int) -> Guesser:
     survey = new_survey(rows, columns)
     size = len(survey.risk)
-    return Engine(
+    return Guesser(
         survey=survey,
         endgame=new_endgame(),
         candidates=np.zeros(size, _CANDIDATE),
@@ -59,27 +59,30 @@ def new_engine(rows: int, columns: int) -> Engine:
 
 
 @jit.kernel
-def guess(engine: Engine, status: int) -> int:
+def guess(guesser: Guesser, status: int) -> int:
     """The cell to open on a surveyed board that has HIDDEN cells and no safe one."""
-    survey, board, counter = engine.survey, engine.survey.board, engine.survey.counter
-    engine.reason = SAFEST
+    survey, board, counter = guesser.survey, guesser.survey.board, guesser.survey.counter
+    guesser.reason = SAFEST
     propagate(board)
-    if not engine.looks_ahead or status != COUNTED or count(counter, board) != COUNTED:
+    if not guesser.looks_ahead or status != COUNTED or count(counter, board) != COUNTED:
         return _safest(survey)
-    engine.reason, cell = COIN, unavoidable(board, engine.sides, engine.chain)
+    guesser.reason, cell = FIFTY_FIFTY, unavoidable(board, guesser.sides, guesser.chain)
     if cell == NO_CELL:
-        engine.reason, cell = ENCLOSED, _best_enclosed(engine)
-    if cell == NO_CELL and _list_endgame(engine):
-        engine.reason, cell = ENDGAME, _searched(engine.endgame, False)
+        guesser.reason, cell = ENCLOSED, _best_enclosed(guesser)
+    if cell == NO_CELL and _list_endgame(guesser):
+        guesser.reason, cell = ENDGAME, _searched(guesser.endgame, False)
     if cell != NO_CELL:
         return cell
     log_layouts, work_limit = counter.log_layouts, counter.work + LOOKAHEAD_WORK
-    candidate_count = _list_candidates(engine)
-    engine.reason, cell = COIN, weigh_threats(survey, log_layouts, engine.relief, work_limit)
+    candidate_count = _list_candidates(guesser)
+    guesser.reason, cell = (
+        FIFTY_FIFTY,
+        weigh_threats(survey, log_layouts, guesser.relief, work_limit),
+    )
     if cell == NO_CELL:
-        engine.reason, cell = LOOKAHEAD, _best_outlook(engine, candidate_count, log_layouts)
+        guesser.reason, cell = LOOKAHEAD, _best_outlook(guesser, candidate_count, log_layouts)
     if cell == NO_CELL:
-        engine.reason, cell = SAFEST, _safest(survey)
+        guesser.reason, cell = SAFEST, _safest(survey)
     return cell
 
 
@@ -100,22 +103,22 @@ def _searched(endgame: Endgame, every_spot: bool) -> int:
 
 
 @jit.kernel
-def search_whole(engine: Engine, every_spot: bool) -> int:
+def search_whole(guesser: Guesser, every_spot: bool) -> int:
     """The best cell of a surveyed board, by a search of its whole tree, or NO_CELL if too large."""
-    survey, endgame = engine.survey, engine.endgame
+    survey, endgame = guesser.survey, guesser.endgame
     propagate(survey.board)
-    if count(survey.counter, survey.board) != COUNTED or not _list_endgame(engine):
+    if count(survey.counter, survey.board) != COUNTED or not _list_endgame(guesser):
         return NO_CELL
     return _searched(endgame, every_spot)
 
 
-def _list_endgame(engine: Engine) -> bool:
+def _list_endgame(guesser: Guesser) -> bool:
     """After a count, lists the layouts of the whole board. False if there are too many."""
-    board, counter, endgame = engine.survey.board, engine.survey.counter, engine.endgame
-    if board.undecided > MOST_SPOTS or counter.log_layouts > math.log(engine.most_layouts + 0.5):
+    board, counter, endgame = guesser.survey.board, guesser.survey.counter, guesser.endgame
+    if board.undecided > MOST_SPOTS or counter.log_layouts > math.log(guesser.most_layouts + 0.5):
         return False
     endgame.spot_count = 0
-    _add_spots(engine, 0, counter.frontier.group_count)
+    _add_spots(guesser, 0, counter.frontier.group_count)
     for cell in range(len(board.shown)):
         interior = board.shown[cell] == HIDDEN and counter.frontier.group_of[cell] == INTERIOR
         if interior and not endgames.add_spot(endgame, cell):
@@ -124,42 +127,42 @@ def _list_endgame(engine: Engine) -> bool:
         cell = board.unopened[index]
         if board.around[cell] != 0 and not endgames.add_spot(endgame, cell):
             return False
-    return endgames.list_layouts(endgame, board, board.left, engine.budget)
+    return endgames.list_layouts(endgame, board, board.left, guesser.budget)
 
 
-def _add_spots(engine: Engine, begin: int, end: int) -> bool:
+def _add_spots(guesser: Guesser, begin: int, end: int) -> bool:
     """Adds the cells of the groups `order[begin:end]`."""
-    board, frontier = engine.survey.board, engine.survey.counter.frontier
+    board, frontier = guesser.survey.board, guesser.survey.counter.frontier
     for step in range(begin, end):
         group = frontier.order[step]
         number = frontier.clues[frontier.group_clues[group, 0]].cell
         for direction in range(DIRECTIONS):
             cell = number + board.offsets[direction]
-            if frontier.group_of[cell] == group and not endgames.add_spot(engine.endgame, cell):
+            if frontier.group_of[cell] == group and not endgames.add_spot(guesser.endgame, cell):
                 return False
     return True
 
 
-def _best_enclosed(engine: Engine) -> int:
+def _best_enclosed(guesser: Guesser) -> int:
     """The best guess in a component that nothing else can shed light on: a game of its own."""
-    board, counter, endgame = engine.survey.board, engine.survey.counter, engine.endgame
+    board, counter, endgame = guesser.survey.board, guesser.survey.counter, guesser.endgame
     for index in range(counter.component_count):
         part = counter.components[index]
         endgame.spot_count = 0
         if (
             part.width == 1
-            and counter.trellis.forward[part.ways] <= engine.most_layouts
-            and _add_spots(engine, part.begin, part.end)
+            and counter.trellis.forward[part.ways] <= guesser.most_layouts
+            and _add_spots(guesser, part.begin, part.end)
             and endgames.is_enclosed(endgame, board)
-            and endgames.list_layouts(endgame, board, part.low, engine.budget)
+            and endgames.list_layouts(endgame, board, part.low, guesser.budget)
         ):
             return _searched(endgame, False)
     return NO_CELL
 
 
-def _list_candidates(engine: Engine) -> int:
+def _list_candidates(guesser: Guesser) -> int:
     """Cells of one kind lie in the same group and see the same groups, so they score alike."""
-    board, frontier, listed = engine.survey.board, engine.survey.counter.frontier, 0
+    board, frontier, listed = guesser.survey.board, guesser.survey.counter.frontier, 0
     for cell in range(len(board.shown)):
         if board.shown[cell] == HIDDEN:
             kind = jit.mix(-3 - frontier.group_of[cell])
@@ -167,20 +170,20 @@ def _list_candidates(engine: Engine) -> int:
                 if board.around[cell] >> direction & 1:
                     group = frontier.group_of[cell + board.offsets[direction]]
                     kind = jit.add(kind, jit.mix(int(group) + 1))
-            engine.candidates[listed].cell, engine.candidates[listed].kind = cell, kind
+            guesser.candidates[listed].cell, guesser.candidates[listed].kind = cell, kind
             listed += 1
     return listed
 
 
-def _best_outlook(engine: Engine, candidate_count: int, log_layouts: float) -> int:
+def _best_outlook(guesser: Guesser, candidate_count: int, log_layouts: float) -> int:
     """Scores the candidates, most promising first, until no other can beat the best."""
-    survey, candidates = engine.survey, engine.candidates
+    survey, candidates = guesser.survey, guesser.candidates
     for index in range(candidate_count):
         cell = candidates[index].cell
         crowding = 100 * TIE * jit.popcount(int(survey.board.around[cell]))
-        candidates[index].bound = 1.0 - survey.risk[cell] + RELIEF * engine.relief[cell] - crowding
+        candidates[index].bound = 1.0 - survey.risk[cell] + RELIEF * guesser.relief[cell] - crowding
     best, best_score, work_limit = NO_CELL, 0.0, survey.counter.work + LOOKAHEAD_WORK
-    while survey.counter.work < work_limit and not engine.endgame.halt.is_set():
+    while survey.counter.work < work_limit and not guesser.endgame.halt.is_set():
         top = 0
         for index in range(candidate_count):
             if candidates[index].bound > candidates[top].bound + TIE:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from plywise.games.minesweeper.rules import Cell
@@ -76,6 +76,15 @@ class Step:
     @property
     def has_total(self) -> bool:
         return any(equation.number is None for equation in self.equations)
+
+
+def chain_to_last(proof: Sequence[Step]) -> list[Step]:
+    """The last step, after only those on which it rests."""
+    wanted = {len(proof) - 1}
+    for index in reversed(range(len(proof))):
+        wanted.update(proof[index].uses if index in wanted else ())
+    kept = sorted(wanted)
+    return [replace(proof[at], uses=[kept.index(used) for used in proof[at].uses]) for at in kept]
 
 
 def those(facts: Facts, mine: bool) -> list[Cell]:

@@ -42,6 +42,13 @@ def spelled(step: Json) -> str:
     return "\n".join([step["text"], *(f"  {line}" for line in details)])
 
 
+def on_one_line(step: Json) -> str:
+    """A step's sentence, with the cells that its letters stand for and without its equations."""
+    found = step["safe"] + step["mines"]
+    key = [f"{letter} is {label(at)}" for letter, at in step["letters"].items() if at in found]
+    return str(step["text"]) + (f" Here {words.listed(key)}." if key else "")
+
+
 def _letter(index: int) -> str:
     lap, place = divmod(index, len(ascii_lowercase))
     return ascii_lowercase[place] + (str(lap + 1) if lap else "")

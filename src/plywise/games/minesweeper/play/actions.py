@@ -16,6 +16,10 @@ _ACTION = re.compile(
 )
 
 
+class IdleActionError(IllegalMoveError):
+    """A click that changes nothing. Players make them all the time, so a record may hold them."""
+
+
 class Action(NamedTuple):
     verb: str
     cell: Cell
@@ -23,7 +27,7 @@ class Action(NamedTuple):
     """On the game's timer."""
 
     def __str__(self) -> str:
-        stamp = "" if self.seconds is None else f" @{self.seconds:.2f}"
+        stamp = "" if self.seconds is None else f" @{self.seconds:.3f}".removesuffix("0")
         return f"{self.verb} {self.cell[0]},{self.cell[1]}{stamp}"
 
     @property

@@ -1,23 +1,28 @@
 """A game of Minesweeper in progress."""
 
+import re
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from plywise.base.session import Session, Step
-from plywise.errors import IllegalMoveError, InputError
+from plywise.base import record
+from plywise.base.session import RESIGN, Session, Step
+from plywise.errors import InputError, MoveError
 from plywise.game import Json, Result
-from plywise.games.minesweeper import actions, display, modes, records, words
-from plywise.games.minesweeper.actions import Action, parse_action
+from plywise.games.minesweeper import display, words
 from plywise.games.minesweeper.conflicts import odds_of
-from plywise.games.minesweeper.figures import Figures
-from plywise.games.minesweeper.minefield import Minefield, nearby
+from plywise.games.minesweeper.play import actions, modes
+from plywise.games.minesweeper.play.actions import Action, IdleActionError, parse_action
+from plywise.games.minesweeper.play.figures import Figures
+from plywise.games.minesweeper.play.minefield import Minefield, nearby
 from plywise.games.minesweeper.rules import (
     BURIED,
     COVERED,
     DIGITS,
     FLAG,
+    HIDDEN_SYMBOLS,
     QUESTION,
     Cell,
     Position,
@@ -29,6 +34,7 @@ from plywise.jit import Array
 
 LOST = Result(-1.0, "a mine was opened")
 
+_TIMED_RESIGNATION = re.compile(rf"{RESIGN} ?@ ?([0-9]{{1,9}}(?:\.[0-9]{{1,20}})?)", re.IGNORECASE)
 _MARKS = {actions.FLAG: FLAG, actions.QUESTION: QUESTION, actions.CLEAR: COVERED}
 
 
@@ -102,6 +108,29 @@ class MinesweeperSession(Session):
         chords = action.verb == actions.OPEN and self._is_open(action.cell)
         return action._replace(verb=actions.CHORD) if chords else action
 
+    @property
+    def timer(self) -> float | None:
+        """The seconds at the last action, or None before the first cell is opened."""
+        return None if self._last_acted is None else self.seconds
+
+    def stamped(self, action: str, seconds: float) -> str:
+        """The action as taken at that time on the timer, or later if it says so itself."""
+        if action.lower().startswith(RESIGN):
+            return f"{RESIGN} @{seconds:.2f}"
+        try:
+            parsed = parse_action(action, self.terms.size)
+        except MoveError:
+            return action
+        return str(parsed._replace(seconds=max(round(seconds, 2), parsed.seconds or 0.0)))
+
+    def apply(self, action: str) -> None:
+        """A resignation may carry a time too."""
+        resigned = _TIMED_RESIGNATION.fullmatch(action.strip())
+        super().apply(RESIGN if resigned else action)
+        if resigned:
+            self._time(float(resigned[1]), starts=False)
+            self.steps[-1] = replace(self.steps[-1], action=f"{RESIGN} @{self.seconds:.2f}")
+
     def _act(self, action: str) -> None:
         verb, cell, stamp = self.understood(action)
         if verb in _MARKS:
@@ -117,16 +146,16 @@ class MinesweeperSession(Session):
         """The timer starts when the first cell is opened, and never runs backwards."""
         now = time.monotonic()
         if self._last_acted is not None:
-            stamp = self.seconds + now - self._last_acted if stamp is None else stamp
-            self.seconds = max(self.seconds, round(stamp, 2))
+            stamp = round(self.seconds + now - self._last_acted, 2) if stamp is None else stamp
+            self.seconds = max(self.seconds, round(stamp, 3))
         if starts or self._last_acted is not None:
             self._last_acted = now
 
     def _mark(self, cell: Cell, mark: str) -> None:
         if self._is_open(cell):
-            raise IllegalMoveError(f"{label(cell)} is open, so it takes no mark")
+            raise IdleActionError(f"{label(cell)} is open, so it takes no mark")
         if mark == self._symbol(cell) == COVERED:
-            raise IllegalMoveError(f"{label(cell)} has no mark to clear")
+            raise IdleActionError(f"{label(cell)} has no mark to clear")
         self.events = []
         self._cells[cell[0]][cell[1]] = COVERED if self._symbol(cell) == mark else mark
 
@@ -134,17 +163,17 @@ class MinesweeperSession(Session):
         """The cells that a click or a chord would open before any flood."""
         if verb == actions.OPEN:
             if self._symbol(cell) == FLAG:
-                raise IllegalMoveError(f"{label(cell)} is flagged; clear the flag to open it")
+                raise IdleActionError(f"{label(cell)} is flagged; clear the flag to open it")
             return [cell]
         if not self._is_open(cell):
-            raise IllegalMoveError(f"{label(cell)} is hidden; a chord needs an open number")
+            raise IdleActionError(f"{label(cell)} is hidden; a chord needs an open number")
         near, name = self.terms.size.neighbours(cell), words.named_numbers(self.position, [cell])
         flags = sum(self._symbol(other) == FLAG for other in near)
         targets = [other for other in near if self._symbol(other) in COVERED + QUESTION]
         if not targets:
-            raise IllegalMoveError(f"{name} is open, and has nothing left to open round it")
+            raise IdleActionError(f"{name} is open, and has nothing left to open round it")
         if flags != int(self._symbol(cell)):
-            raise IllegalMoveError(
+            raise IdleActionError(
                 f"{name} is open, and has {words.counted(flags, 'flag')} round it; "
                 f"a chord needs {self._symbol(cell)}"
             )
@@ -231,10 +260,19 @@ class MinesweeperSession(Session):
         buried = Position.covered(self.terms.size).marked(self.field.mines, BURIED)
         return self.notation.format(buried)
 
+    def same_board(self) -> tuple[str, dict[str, str]] | None:
+        """The start and options of a new game with these very mines, wherever its first click."""
+        if not (self.result() and self.field):
+            return None
+        start = self.notation.read(self.start) if self.start else Position.covered(self.terms.size)
+        hidden = start.marked(start.cells(HIDDEN_SYMBOLS), COVERED)
+        options = {"first_click": self.terms.first_click, "mode": modes.CLASSIC}
+        return self.notation.format(hidden.marked(self.field.mines, BURIED)), options
+
     def record(self, players: Sequence[str], tags: Mapping[str, str] | None = None) -> str:
         result = self.result()
         header = {
-            "Players": " - ".join(players),
+            **record.player_tags(players),
             **(tags or {}),
             "Size": str(self.terms.size),
             "First click": self.terms.first_click,
@@ -245,4 +283,4 @@ class MinesweeperSession(Session):
             "Result": f"{result.score:g} ({result.reason})" if result else None,
             "Figures": str(self.figures()) if result else None,
         }
-        return records.write(header, [step.action for step in self.steps])
+        return record.write(self.game.name, header, [step.action for step in self.steps])

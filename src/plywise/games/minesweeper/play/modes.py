@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from plywise import jit
 from plywise.base.entry import Variant
 from plywise.errors import InputError, LimitError, MoveError
 from plywise.games.minesweeper.conflicts import odds_of
-from plywise.games.minesweeper.minefield import Minefield
+from plywise.games.minesweeper.play.minefield import Minefield
 from plywise.games.minesweeper.rules import BURIED, HIDDEN_SYMBOLS, Cell, Position, Size, label
 from plywise.games.minesweeper.solver import solver_for
 
@@ -31,7 +31,7 @@ class Terms:
     mode: str
 
     @classmethod
-    def of(cls, game: Variant, options: Mapping[str, Any], size: Size | None = None) -> Self:
+    def of(cls, game: Variant, options: Mapping[str, object], size: Size | None = None) -> Self:
         """A position's own size overrides the option."""
         size = size or Size.parse(game.option(options, "size"))
         mode = game.option(options, "mode")

@@ -1,0 +1,1 @@
+"""Judges recorded games and replays, click by click."""

@@ -1,3 +1,0 @@
-from plywise.search.tree.literal import read
-
-__all__ = ["read"]
