@@ -4,6 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plywise import text as texts
+from plywise.base.coaching import coach_of
+from plywise.base.judge import judge_of
 from plywise.base.review import Problem
 from plywise.errors import LimitError
 from plywise.game import Limit, Request
@@ -21,7 +23,7 @@ def recorded(start, *actions, **options):
 
 
 def reviewed(text):
-    [record] = REVIEWER.read(text)
+    [record] = REVIEWER.read(text, {})
     return REVIEWER.judge(record, Limit(), {})
 
 
@@ -77,7 +79,7 @@ def test_the_engines_own_games_replay_and_have_no_fault(mode):
 
 def test_an_untidy_or_annotated_record_reads_the_same():
     text = recorded(None, "0 0 @0", "f 8 8 @1", "resign", size="beginner")
-    [record] = REVIEWER.read(text)
+    [record] = REVIEWER.read(text, {})
     untidy = "My best game\n" + text.upper().replace("PLAYER\n", "Player\n").replace(" ", "\t")
     untidy = texts.decode(untidy.replace("\n", "\r\n\r\n").strip().encode("utf-16"))
     assert reviewed(untidy) == reviewed(REVIEWER.annotate(record, reviewed(text))) == reviewed(text)
@@ -89,7 +91,7 @@ def test_a_record_may_give_its_layout_in_place_of_a_seed():
 
 def test_a_game_is_kept_up_to_a_bad_action_and_the_next_is_read():
     text = recorded("*...*", "0 1") + "open 9,9\nopen 0,2\n" + recorded("*..", "0 2")
-    problem, first, second = REVIEWER.read(text)
+    problem, first, second = REVIEWER.read(text, {})
     assert (problem.game, text.split("\n")[problem.line - 1]) == (1, "open 9,9")
     assert "off the board" in problem.message
     assert (len(first.actions), second.number) == (1, 2)
@@ -98,7 +100,7 @@ def test_a_game_is_kept_up_to_a_bad_action_and_the_next_is_read():
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ("Format: 1", "Format: 2", "format is '2'"),
+        ("Format: 1", "Format: 9", "format is '9'"),
         ("Seed: 3", "Seed: three", "Seed line"),
         ("Seed: 3", "Seed: 4", "another layout"),
         ("Mode: classic", "Mode: easy", "mode must be"),
@@ -107,13 +109,13 @@ def test_a_game_is_kept_up_to_a_bad_action_and_the_next_is_read():
 )
 def test_a_record_that_cannot_be_replayed_is_a_problem(old, new, complaint):
     text = recorded(None, "0 0", "resign", size="beginner").replace(old, new)
-    [problem] = REVIEWER.read(text)
+    [problem] = REVIEWER.read(text, {})
     assert complaint in problem.message
 
 
 def test_a_game_too_long_to_review_is_refused():
     with pytest.raises(LimitError, match="1,537 actions"):
-        list(REVIEWER.read(recorded(None, size="255x255x9") + "f 0 0\n" * 2000))
+        list(REVIEWER.read(recorded(None, size="255x255x9") + "f 0 0\n" * 2000, {}))
 
 
 @given(st.data())
@@ -122,6 +124,44 @@ def test_a_damaged_record_gives_problems_and_never_a_crash(data):
     start = data.draw(st.integers(0, len(text)))
     damage = data.draw(st.text("0189x:*.#@ \n", max_size=3))
     for found in REVIEWER.read(
-        text[:start] + damage + text[start + data.draw(st.integers(0, 9)) :]
+        text[:start] + damage + text[start + data.draw(st.integers(0, 9)) :], {}
     ):
         assert isinstance(found, Problem) or REVIEWER.judge(found, Limit(1), {}).summary
+
+
+@pytest.mark.parametrize("idle", ["chord 0,0", "open 0,0", "flag 0,0", "clear 0,4", "chord 0,4"])
+def test_a_click_that_changes_nothing_is_skipped_and_stays_in_the_record(idle):
+    head = "Game: minesweeper\nFormat: 1\nLayout: ...*./...*./...*./...*.\n\nopen 0,0 @0\n"
+    [record] = REVIEWER.read(f"{head}{idle} @1\nopen 0,4 @2\n", {})
+    game = REVIEWER.judge(record, Limit(), {})
+    assert game == reviewed(f"{head}open 0,4 @2\n")
+    assert f"\n{idle} @1\nopen 0,4 @2  # " in REVIEWER.annotate(record, game)
+
+
+def test_a_needless_guess_comes_with_the_proof_of_a_safe_cell():
+    [move] = reviewed(recorded("0..../...*. 1", "0 4")).moves
+    assert move.best in move.proof[-1]["safe"]
+    assert move.proof[-1]["text"] in move.comment
+
+
+def test_a_retry_is_judged_as_the_review_judged_the_click():
+    game = reviewed(recorded("0..../...*. 1", "0 4"))
+    [move], [decision] = game.moves, coach_of(GAME).decisions(game)
+    judge, position = judge_of(GAME), GAME.notation.read(move.position)
+    again = judge.assess(position, decision.action)
+    assert (again.loss, again.verdict, decision.error) == (move.loss, "blunder", "needless guess")
+    answers = [good.move for good in judge.good_moves(position)]
+    assert answers == ["open 0,1", "open 1,0", "open 1,1"]
+    assert not any(judge.assess(position, answer).verdict for answer in answers)
+
+
+def test_the_coach_takes_no_figures_from_a_helped_game_and_no_speed_from_a_lost_one():
+    coach, won = coach_of(GAME), recorded("..*.", "0 0 @0", "0 3 @2")
+    assert coach.figures(reviewed(won), 0)["bbbv_per_second"] == (1.0, 1)
+    assert coach.figures(reviewed(won.replace("Mode:", "Helped: undo\nMode:")), 0) == {}
+    lost = reviewed(recorded("..*.", "0 0 @0", "0 2 @2"))
+    assert set(coach.figures(lost, 0)) == {"efficiency", "needless_guesses"}
+    [record] = REVIEWER.read(won, {})
+    [annotated] = REVIEWER.read(REVIEWER.annotate(record, reviewed(won)), {})
+    assert coach.facts(record).identity == coach.facts(annotated).identity
+    assert reviewed(coach.facts(record).text) == reviewed(won)

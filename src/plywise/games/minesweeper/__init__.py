@@ -15,6 +15,8 @@ MINESWEEPER = Entry(
         "session": "plywise.games.minesweeper.play.session:MinesweeperSession",
         "reviewer": "plywise.games.minesweeper.review.reviewer:MinesweeperReviewer",
         "judge": "plywise.games.minesweeper.review.judge:MinesweeperJudge",
+        "coach": "plywise.games.minesweeper.review.coach:MinesweeperCoach",
+        "converter": "plywise.games.minesweeper.review.replays:ReplayConverter",
         "autoplay": "plywise.games.minesweeper.win_rate:MinesweeperAutoplay",
         "benchmark": "plywise.games.minesweeper.benchmark:MinesweeperBenchmark",
     },
