@@ -1,15 +1,16 @@
 """Searches a game's positions and names what it finds. The base class uses generic searches."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from plywise.base.notation import NotatedGame
+from plywise.base.session import Session
 from plywise.errors import InputError
 from plywise.game import (
     CHANCE,
     Analysis,
     Candidate,
+    Game,
     Limit,
     MoveName,
     Report,
@@ -20,10 +21,6 @@ from plywise.game import (
 from plywise.search import hooks
 from plywise.search.algorithms import ALGORITHMS, Searcher
 from plywise.search.findings import Findings, Line
-
-if TYPE_CHECKING:
-    from plywise.base.notation import NotatedGame
-    from plywise.base.session import Session
 
 
 class Analyst:
@@ -94,7 +91,7 @@ class Analyst:
     def close(self) -> None:
         """Gives back files and processes."""
 
-    def named(self, position: Any, found: Findings) -> Analysis:
+    def named(self, position: Game, found: Findings) -> Analysis:
         """A search's integers in the game's notation."""
         chosen = [] if position.player == CHANCE else found.lines
         moves = [self.candidate(position, line) for line in chosen]
@@ -109,7 +106,7 @@ class Analyst:
             extra=found.extra,
         )
 
-    def candidate(self, position: Any, line: Line) -> Candidate:
+    def candidate(self, position: Game, line: Line) -> Candidate:
         names: list[MoveName] = []
         reached = position
         for move in line.moves:

@@ -1,13 +1,13 @@
 """The generic algorithms by name. Each is imported, and compiled, when it is first asked for."""
 
 import pkgutil
-from typing import Any, Protocol
+from typing import Protocol
 
 from plywise.game import Game, Request
 from plywise.search.findings import Findings
 
 ALGORITHMS = {
-    "engine": "plywise.search.engine:Engine",
+    "engine": "plywise.search.engine:AlphaBetaEngine",
     "minimax": "plywise.search.minimax:Minimax",
     "alphabeta": "plywise.search.alphabeta:AlphaBeta",
     "expectiminimax": "plywise.search.expectiminimax:Expectiminimax",
@@ -24,7 +24,7 @@ ALGORITHMS = {
 
 
 class Algorithm(Protocol):
-    def search(self, position: Any, request: Request) -> Findings:
+    def search(self, position: Game, request: Request) -> Findings:
         """Searches an unfinished game. `request.on_update` is called with Findings."""
 
 

@@ -7,7 +7,6 @@ proved and is not sampled again. A "node" in a limit or an answer is one simulat
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -82,7 +81,7 @@ def simulate(tree: Tree, root: Game, until: int) -> None:
         _back_up(tree, length, value, hooks.max_score(root))
 
 
-def _expand(tree: Tree, node: Any, position: Game) -> bool:
+def _expand(tree: Tree, node: np.record, position: Game) -> bool:
     """Gives a node its children if it has none. False if there is no room for them."""
     if not node.children:
         count = 0
@@ -104,7 +103,7 @@ def _expand(tree: Tree, node: Any, position: Game) -> bool:
     return True
 
 
-def _select(tree: Tree, node: Any, position: Game) -> int:
+def _select(tree: Tree, node: np.record, position: Game) -> int:
     """The child with the best mean plus a bonus for having been tried little (UCB1)."""
     if hooks.at_chance(position):
         return int(node.first + _throw(tree, position)[0])
@@ -164,8 +163,8 @@ def _back_up(tree: Tree, length: int, value: float, win: float) -> None:
         tree.settle(node.event, trace.SAMPLED, node.value, node.visits)
 
 
-def _prove(tree: Tree, node: Any, win: float) -> None:
-    """One proved win is enough. Anything less needs all the children proved."""
+def _prove(tree: Tree, node: np.record, win: float) -> None:
+    """One proved win is enough. np.recordthing less needs all the children proved."""
     sign, best, all_proved = 1 - 2 * int(node.player), -math.inf, True
     for index in range(node.first, node.first + node.children):
         if tree.nodes[index].proved:
@@ -180,7 +179,7 @@ class MonteCarlo:
     def __init__(self) -> None:
         self.trace = Tree(halt=jit.Flag())
 
-    def search(self, position: Any, request: Request) -> Findings:
+    def search(self, position: Game, request: Request) -> Findings:
         tree, limit = self.trace, request.limit
         most = limit.nodes or (limit.depth or 0) * SIMULATIONS_A_DEPTH or MAX_SIMULATIONS
         most = min(most, MAX_SIMULATIONS)
@@ -209,7 +208,7 @@ class MonteCarlo:
         tree.dice, tree.size = int(seed), 0
         tree.add(0)
 
-    def _findings(self, position: Any, top: int) -> Findings:
+    def _findings(self, position: Game, top: int) -> Findings:
         root, sign = self.trace.nodes[0], hooks.sign(position)
         ranked = self._ranked(root, hooks.max_score(position))
         lines = [
@@ -219,19 +218,19 @@ class MonteCarlo:
         value = float(root.value) if position.player == CHANCE else None
         return Findings(lines, len(lines[0].moves), int(root.visits), 0.0, value=value)
 
-    def _ranked(self, node: Any, win: float) -> list[Any]:
+    def _ranked(self, node: np.record, win: float) -> list[np.record]:
         """The children that were tried: proved wins, then by visits, and proved losses last."""
         sign = -1 if node.player == 1 else 1
         children = self.trace.nodes[node.first : node.first + node.children]
 
-        def standing(child: Any) -> tuple[float, int]:
+        def standing(child: np.record) -> tuple[float, int]:
             value = sign * child.value
             sure = child.proved and node.player != CHANCE and (node.proved or abs(value) >= win)
             return value if sure else -win * node.proved, child.visits
 
         return sorted((child for child in children if child.visits), key=standing, reverse=True)
 
-    def _line(self, node: Any, win: float) -> list[int]:
+    def _line(self, node: np.record, win: float) -> list[int]:
         line = [int(node.move)]
         while node.player != CHANCE and (ranked := self._ranked(node, win)):
             node = ranked[0]

@@ -8,9 +8,9 @@ import pytest
 from plywise import jit
 from plywise.errors import RulesError
 from plywise.game import Limit, Request
-from plywise.search.engine import Engine
+from plywise.search.engine import AlphaBetaEngine
 from plywise.search.engine.hooks import UNKNOWN
-from plywise.search.engine.table import EXACT, Record, new_table
+from plywise.search.engine.table import EXACT, TranspositionEntry, new_table
 
 
 class Endless(NamedTuple):
@@ -56,7 +56,9 @@ def lister(lists):
 
 
 def search(position, limit, **asked):
-    return Engine().search(position, Request(limit, compiled=False, options={"hash": 1}, **asked))
+    return AlphaBetaEngine().search(
+        position, Request(limit, compiled=False, options={"hash": 1}, **asked)
+    )
 
 
 def test_it_reports_each_depth_up_to_the_limit():
@@ -147,7 +149,7 @@ def test_a_position_with_no_moves_and_no_outcome_is_the_rules_fault():
 
 
 def test_an_entry_torn_by_two_threads_is_not_recalled():
-    table, record = new_table(1), Record(EXACT, 0.25, 7, 3, False)
+    table, record = new_table(1), TranspositionEntry(EXACT, 0.25, 7, 3, False)
     table.write(12345, record)
     assert table.read(12345) == record
     table.entries[table.bucket(12345)].score = 0.5

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from plywise import jit
 from plywise.game import CHANCE, Limit, Request
-from plywise.search.engine import Engine
+from plywise.search.engine import AlphaBetaEngine
 
 ALTERNATING, EXTRA_TURNS, SOLITAIRE, DICE = range(4)
 STATES = 6
@@ -92,7 +92,7 @@ def mazes(*kinds):
 
 def search(maze, depth=None, engine=None, **asked):
     request = Request(Limit(depth=depth, nodes=10**7), options={"hash": 1}, **asked)
-    return (engine or Engine()).search(maze, request)
+    return (engine or AlphaBetaEngine()).search(maze, request)
 
 
 def for_mover(maze, value):
@@ -127,7 +127,7 @@ def test_it_takes_the_quickest_win_and_the_slowest_loss(maze):
 @settings(max_examples=60)
 @given(mazes(EXTRA_TURNS, DICE), st.lists(st.integers(1, 8), min_size=2, max_size=5))
 def test_a_table_kept_from_other_searches_changes_no_value(maze, depths):
-    engine = Engine()
+    engine = AlphaBetaEngine()
     for depth in depths:
         line = search(maze, depth, engine).lines[0]
         assert line.value == for_mover(maze, expectiminimax(maze, depth))

@@ -174,6 +174,15 @@ class ConnectFour(NamedTuple):
         dead_ends.add(self)
         return None
 
+    def highlights(self) -> list[tuple[int, int]]:
+        """The cells of the winning line, as (row, column) from the top left of `__str__`."""
+        line = 0
+        for step in (1, STRIDE - 1, STRIDE, STRIDE + 1):
+            for disc in range(4):
+                line |= fours(self.theirs, step) << disc * step
+        cells = (divmod(bit, STRIDE) for bit in range(STRIDE * COLUMNS) if line >> bit & 1)
+        return [(ROWS - 1 - row, column) for column, row in cells]
+
     def mark(self, row: int, column: int) -> str:
         """What stands on a cell. Row 0 is the bottom one."""
         cell = 1 << STRIDE * column + row

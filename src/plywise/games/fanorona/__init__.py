@@ -19,7 +19,7 @@ FANORONA = Entry(
         "session": "plywise.games.fanorona.session:FanoronaSession",
         "reviewer": "plywise.games.fanorona.review:FanoronaReviewer",
         "benchmark": "plywise.games.fanorona.benchmark:FanoronaBenchmark",
-        "trainer": "plywise.games.fanorona.train:FanoronaTrainer",
+        "trainer": "plywise.games.fanorona.train.trainer:FanoronaTrainer",
     },
     argument="ROWSxCOLUMNS",
     options=(

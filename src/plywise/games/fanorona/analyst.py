@@ -1,19 +1,14 @@
 """The generic searches, on a board that has the endgame tables and the chosen weights."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from plywise.base.analyst import Analyst
+from plywise.base.game_type import GameType
 from plywise.game import Analysis, Request, Solution
 from plywise.games.fanorona import endgames, weights
-from plywise.games.fanorona.board import Board
+from plywise.games.fanorona.board.board import Board
 from plywise.games.fanorona.rules import Position
-
-if TYPE_CHECKING:
-    from plywise.base.game_type import GameType
 
 
 class FanoronaAnalyst(Analyst):

@@ -1,17 +1,12 @@
 """Fixed work for `plywise bench`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from plywise.base.abilities import Measurement
+from plywise.base.game_type import GameType
 from plywise.game import Limit, Request
 from plywise.search.count import perft
-from plywise.search.engine import Engine
-
-if TYPE_CHECKING:
-    from plywise.base.game_type import GameType
+from plywise.search.engine import AlphaBetaEngine
 
 PERFT_DEPTH = 7
 ENGINE_DEPTH = 10
@@ -32,6 +27,6 @@ class FanoronaBenchmark:
         yield Measurement("perft", counted.leaves, "leaves", counted.seconds)
         # With no tables, since those on this machine would change the count of nodes.
         request = Request(Limit(depth=ENGINE_DEPTH))
-        found = [Engine().search(self.notation.parse(text), request) for text in POSITIONS]
+        found = [AlphaBetaEngine().search(self.notation.parse(text), request) for text in POSITIONS]
         nodes, seconds = sum(one.nodes for one in found), sum(one.seconds for one in found)
         yield Measurement("engine", nodes, "nodes", seconds, {"depth": ENGINE_DEPTH})

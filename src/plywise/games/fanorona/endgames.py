@@ -8,8 +8,9 @@ from typing import Any
 from plywise import paths
 from plywise.errors import LimitError
 from plywise.game import Json
-from plywise.games.fanorona import FIRST_USE_STONES, numbering
-from plywise.games.fanorona.board import Board, Endgames, board_of
+from plywise.games.fanorona import FIRST_USE_STONES
+from plywise.games.fanorona.board import numbering
+from plywise.games.fanorona.board.board import Board, Endgames, board_of
 from plywise.games.fanorona.rules import WHITE, Position
 from plywise.search.tables import codes
 from plywise.search.tables.shelf import Shelf
@@ -28,21 +29,21 @@ def path_for(board: Board) -> Path:
 def usual(board: Board) -> Endgames:
     """The tables that the engine uses: all that are stored, and at least the smallest."""
     with _building:
-        return _kept(board.rows, board.columns, path_for(board))
+        return _cached(board.rows, board.columns, path_for(board))
 
 
 @lru_cache(maxsize=16)
-def _kept(rows: int, columns: int, path: Path) -> Endgames:
+def _cached(rows: int, columns: int, path: Path) -> Endgames:
     return _load(board_of(rows, columns), FIRST_USE_STONES)
 
 
 def extended(board: Board, stones: int, **building: Any) -> Endgames:
     """The tables up to `stones` and any more that are stored. Keywords go to `Shelf.load`."""
-    _kept.cache_clear()  # Windows cannot replace a file while it is mapped.
+    _cached.cache_clear()  # Windows cannot replace a file while it is mapped.
     try:
         return _load(board, stones, **building)
     finally:
-        _kept.cache_clear()
+        _cached.cache_clear()
 
 
 def stones_within(board: Board, positions: int) -> int:

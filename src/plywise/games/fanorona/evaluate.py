@@ -3,8 +3,8 @@
 import math
 
 from plywise import jit
-from plywise.games.fanorona.bitboards import STRONG, around, threats
-from plywise.games.fanorona.board import Board
+from plywise.games.fanorona.board.bitboards import STRONG, around, threats
+from plywise.games.fanorona.board.board import Board
 from plywise.games.fanorona.weights import STAGE_ENDS
 
 

@@ -13,10 +13,17 @@ from plywise.base.notation import Notation
 from plywise.base.review import Problem
 from plywise.errors import InputError, LimitError, PositionError
 from plywise.game import Json, Result
-from plywise.games.fanorona import reading, records, turns
-from plywise.games.fanorona.bitboards import MAX_COLUMNS, MAX_ROWS, STRONG, members, neighbours
-from plywise.games.fanorona.board import USUAL_SIZE, Board, board_of
-from plywise.games.fanorona.chain import Path, end_of, kind_of, start_of
+from plywise.games.fanorona import parsing, records
+from plywise.games.fanorona.board import turns
+from plywise.games.fanorona.board.bitboards import (
+    MAX_COLUMNS,
+    MAX_ROWS,
+    STRONG,
+    members,
+    neighbours,
+)
+from plywise.games.fanorona.board.board import USUAL_SIZE, Board, board_of
+from plywise.games.fanorona.board.chain import Path, end_of, kind_of, start_of
 from plywise.games.fanorona.rules import BLACK, WHITE, Position
 
 if TYPE_CHECKING:
@@ -133,13 +140,13 @@ class FanoronaNotation(Notation[Position]):
 
     def name(self, position: Position, move: int) -> str:
         path = position.begin_turn().twins(move)[turns.twin_number(move)]
-        return reading.path_name(position.board, path)
+        return parsing.path_name(position.board, path)
 
     def successors(self, position: Position) -> list[Json]:
         start = position.begin_turn()
         return [
             {
-                "move": reading.path_name(position.board, path),
+                "move": parsing.path_name(position.board, path),
                 "position": self.format(position.play(start.after(path).move())),
             }
             for path in _paths(position)
@@ -150,10 +157,10 @@ class FanoronaNotation(Notation[Position]):
         if not steps:
             return "", self.diagram(position)
         after = position.play(position.begin_turn().after(tuple(steps)).move())
-        return reading.path_name(position.board, (steps[-1],)), self.diagram(after)
+        return parsing.path_name(position.board, (steps[-1],)), self.diagram(after)
 
     def parse_move(self, position: Position, text: str) -> int:
-        start, path = position.begin_turn(), reading.read_turn(position, text)
+        start, path = position.begin_turn(), parsing.read_turn(position, text)
         move = start.after(path).move()
         return turns.twin(move, start.twins(move).index(path))
 
@@ -179,7 +186,7 @@ class FanoronaNotation(Notation[Position]):
                     for column in range(board.columns - 1)
                 )
                 lines.append("   [dim]│" + "".join(f" {slant} │" for slant in slants) + "[/]")
-        lines.append("   " + "   ".join(reading.FILES[: board.columns]))
+        lines.append("   " + "   ".join(parsing.FILES[: board.columns]))
         counts = (f"{name} {position.stones(i).bit_count()}" for i, name in enumerate(self.sides))
         return "\n".join([*lines, "   " + ", ".join(counts)])
 
@@ -187,7 +194,7 @@ class FanoronaNotation(Notation[Position]):
         board = position.board
 
         def names(points: int) -> list[str]:
-            return [reading.point_name(board, point) for point in members(points)]
+            return [parsing.point_name(board, point) for point in members(points)]
 
         def turn(path: Path) -> Json:
             chain, steps = position.begin_turn(), []
@@ -195,13 +202,13 @@ class FanoronaNotation(Notation[Position]):
                 before, chain = chain, chain.step(step)
                 steps.append(
                     {
-                        "from": reading.point_name(board, start_of(step)),
-                        "to": reading.point_name(board, end_of(step)),
-                        "kind": reading.LETTERS[kind_of(step)],
+                        "from": parsing.point_name(board, start_of(step)),
+                        "to": parsing.point_name(board, end_of(step)),
+                        "kind": parsing.LETTERS[kind_of(step)],
                         "captured": names(before.other ^ chain.other),
                     }
                 )
-            name = reading.path_name(board, path)
+            name = parsing.path_name(board, path)
             return {"move": name, "label": name, "steps": steps}
 
         return {

@@ -5,9 +5,9 @@ a position twice, and the generic solver keeps only results that hold on every p
 """
 
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from plywise.game import Limit, Request, Solution
+from plywise.game import Limit, Request, Solution, own_key
 from plywise.games.fanorona import endgames
 from plywise.games.fanorona.rules import Position
 from plywise.search import hooks
@@ -17,6 +17,12 @@ from plywise.search.tables import codes
 UNASKED_POSITIONS = 20_000_000
 """The size up to which a proof builds further tables, a stone at a time, when it needs them."""
 NODES_BEFORE_BUILDING = 1_000_000
+
+
+@dataclass(frozen=True)
+class FanoronaSolution(Solution):
+    stones: int | None = own_key()
+    """The most in the endgame tables that the proof used."""
 
 
 class _StoppedError(Exception):
@@ -43,7 +49,8 @@ def prove(position: Position, request: Request, memory_mb: int | None) -> Soluti
         limit = Limit(time=allowed and allowed - seconds, nodes=grant)
         found = solve(root, replace(request, limit=limit), memory_mb)
         nodes, seconds = nodes + found.nodes, seconds + found.seconds
-        found = replace(found, nodes=nodes, seconds=seconds, extra={"stones": tables.stones})
+        answer = found.value, found.plies, found.best, nodes, seconds, found.method, found.reason
+        found = FanoronaSolution(*answer, found.interrupted, stones=tables.stones)
         spent = request.limit.nodes and nodes >= request.limit.nodes
         if found.value is not None or found.interrupted or last or spent:
             return found
@@ -75,6 +82,6 @@ def _looked_up(position: Position) -> Solution:
         return codes.before(int(after.board.endgames.results[after.number()]))
 
     best = max(position.moves(), key=result_of)
-    code, extra = result_of(best), {"stones": position.board.endgames.stones}
+    code, stones = result_of(best), position.board.endgames.stones
     plies = codes.plies_of(code) or None
-    return Solution(codes.outcome_of(code), plies, best, 0, 0.0, "tables", extra=extra)
+    return FanoronaSolution(codes.outcome_of(code), plies, best, 0, 0.0, "tables", stones=stones)

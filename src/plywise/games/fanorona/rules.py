@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from plywise import games, jit
-from plywise.games.fanorona import evaluate, numbering, turns
-from plywise.games.fanorona.bitboards import around, landings
-from plywise.games.fanorona.board import Board
-from plywise.games.fanorona.chain import Chain
+from plywise.games.fanorona import evaluate
+from plywise.games.fanorona.board import numbering, turns
+from plywise.games.fanorona.board.bitboards import around, landings
+from plywise.games.fanorona.board.board import Board
+from plywise.games.fanorona.board.chain import Chain
 from plywise.search import hooks
 from plywise.search.engine.hooks import UNKNOWN
 from plywise.search.tables import codes

@@ -4,6 +4,6 @@
 `ordering` and `scores`. A game makes it stronger through `hooks`.
 """
 
-from plywise.search.engine.driver import Engine
+from plywise.search.engine.driver import AlphaBetaEngine
 
-__all__ = ["Engine"]
+__all__ = ["AlphaBetaEngine"]

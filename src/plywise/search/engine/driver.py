@@ -5,7 +5,6 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -14,10 +13,10 @@ from plywise.errors import RulesError
 from plywise.game import CHANCE, MAX_DEPTH, MAX_HASH_MB, Game, Request, whole_number
 from plywise.search import hooks
 from plywise.search.control import supervise
-from plywise.search.engine import hooks as selective
+from plywise.search.engine import hooks as engine_hooks
 from plywise.search.engine import levels, pvs, scores
 from plywise.search.engine.root import Root, Scored
-from plywise.search.engine.table import Table, new_table
+from plywise.search.engine.table import TranspositionTable, new_table
 from plywise.search.engine.worker import new_worker
 from plywise.search.findings import Findings, Line
 
@@ -26,14 +25,14 @@ CLOCK_SHARE_TO_DEEPEN = 0.5
 """On a clock, no iteration is begun after this share of the move's time."""
 
 
-class Engine:
+class AlphaBetaEngine:
     """Keeps its table from one search to the next. Threads share only that table (lazy SMP)."""
 
     def __init__(self) -> None:
-        self._table: Table | None = None
+        self._table: TranspositionTable | None = None
         self._made_for: tuple[type, int] | None = None
 
-    def search(self, position: Any, request: Request) -> Findings:
+    def search(self, position: Game, request: Request) -> Findings:
         limit, halt = request.limit, jit.Flag()
         level = levels.LEVELS.get(request.level or 0)
         last = min(limit.depth or MAX_DEPTH, level.depth if level else MAX_DEPTH)
@@ -64,7 +63,7 @@ class Engine:
         best = main.best or [Scored(_estimate(position), main.moves[:1])]
         if level:
             seed = None if request.seed is None else jit.hash_of(request.seed, hooks.key(position))
-            best = levels.misjudged(best, level, main.worker.scale, random.Random(seed))
+            best = levels.with_noise(best, level, main.worker.scale, random.Random(seed))
         return findings(best, run.interrupted)
 
     def _roots(
@@ -91,7 +90,7 @@ class Engine:
             roots.append(Root(search_move, worker, position, order, top))
         return roots
 
-    def _table_for(self, position: Game, request: Request) -> Table:
+    def _table_for(self, position: Game, request: Request) -> TranspositionTable:
         megabytes = whole_number(
             "hash", request.options.get("hash", DEFAULT_HASH_MB), 1, MAX_HASH_MB
         )
@@ -106,7 +105,7 @@ def _root_moves(position: Game, wanted: int, seed: int | None) -> list[int]:
     if position.player == CHANCE:
         return [event for event, probability in hooks.chances(position) if probability > 0]
     room = np.empty(hooks.max_moves(position), np.int64)
-    moves: list[int] = room[: selective.search_moves(position, room)].tolist()
+    moves: list[int] = room[: engine_hooks.search_moves(position, room)].tolist()
     if not moves:
         raise RulesError("a position has no moves, but its outcome() is None")
     if seed is not None:
@@ -127,7 +126,7 @@ def _drawing_keys(position: Game, request: Request) -> list[int]:
 
 
 def _estimate(position: Game) -> float:
-    value = selective.engine_evaluate(position)
+    value = engine_hooks.engine_evaluate(position)
     return hooks.sign(position) * scores.of_estimate(value, hooks.max_score(position))
 
 

@@ -26,7 +26,7 @@ CANDIDATES = 6
 """A level chooses among this many of the best moves."""
 
 
-def misjudged(best: list[Scored], level: Level, scale: float, rng: random.Random) -> list[Scored]:
+def with_noise(best: list[Scored], level: Level, scale: float, rng: random.Random) -> list[Scored]:
     """The moves with the level's choice first. A win or loss that it has seen is not misjudged."""
     choice = max(best[:CANDIDATES], key=lambda one: one.score + rng.gauss(0, level.error) * scale)
     if abs(best[0].score) > scale:

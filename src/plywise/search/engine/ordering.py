@@ -5,7 +5,7 @@ from plywise.errors import RulesError
 from plywise.game import Game
 from plywise.jit.bits import GOLDEN
 from plywise.search import hooks
-from plywise.search.engine import hooks as selective
+from plywise.search.engine import hooks as engine_hooks
 from plywise.search.engine.worker import HISTORY_BITS, Worker
 
 TABLE_RANK = 1e300
@@ -20,7 +20,7 @@ HISTORY_RATE = 1 / 1024
 def generate(worker: Worker, position: Game, ply: int) -> int:
     """Lists the moves from `first_move[ply]` on, and returns where the list ends."""
     first = worker.first_move[ply]
-    count = selective.search_moves(position, worker.moves[first : first + worker.max_moves])
+    count = engine_hooks.search_moves(position, worker.moves[first : first + worker.max_moves])
     if count == 0:
         raise RulesError("a position has no moves, but its outcome() is None")
     return int(first + count)
@@ -28,7 +28,7 @@ def generate(worker: Worker, position: Game, ply: int) -> int:
 
 def add_spare(worker: Worker, position: Game, end: int) -> int:
     """Lists the spare moves from `end` on, and returns where the list now ends."""
-    return end + selective.spare_moves(position, worker.moves[end : end + worker.max_moves])
+    return end + engine_hooks.spare_moves(position, worker.moves[end : end + worker.max_moves])
 
 
 def rank_all(worker: Worker, position: Game, ply: int, first: int, end: int) -> None:
@@ -50,13 +50,13 @@ def rank_all(worker: Worker, position: Game, ply: int, first: int, end: int) -> 
 
 def keep_noisy(worker: Worker, position: Game, ply: int, end: int) -> int:
     """Drops the moves that gain nothing, and returns where the list now ends."""
-    kept = int(worker.first_move[ply])
-    for index in range(kept, end):
+    noisy_end = int(worker.first_move[ply])
+    for index in range(noisy_end, end):
         move = int(worker.moves[index])
         if hooks.gain(position, move) > 0:
-            worker.moves[kept] = move
-            kept += 1
-    return kept
+            worker.moves[noisy_end] = move
+            noisy_end += 1
+    return noisy_end
 
 
 def promote(worker: Worker, ply: int, end: int, move: int) -> None:
@@ -80,7 +80,7 @@ def pick(worker: Worker, index: int, end: int) -> int:
     return move
 
 
-def learn(worker: Worker, side: int, ply: int, depth: int, index: int) -> None:
+def update_history(worker: Worker, side: int, ply: int, depth: int, index: int) -> None:
     """Rewards the move at `index`, which cut the search off, above those tried before it."""
     if worker.ordered_moves:
         return

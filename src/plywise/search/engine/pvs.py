@@ -7,10 +7,10 @@ bound on it that lies outside. Once `worker.stopped` is set, scores mean nothing
 from plywise import jit
 from plywise.game import CHANCE, Game
 from plywise.search import hooks
-from plywise.search.engine import hooks as selective
+from plywise.search.engine import hooks as engine_hooks
 from plywise.search.engine import ordering, scores
 from plywise.search.engine.scores import DECISIVE, EDGE, INFINITY, WIN
-from plywise.search.engine.table import EXACT, LOWER, UPPER, Record
+from plywise.search.engine.table import EXACT, LOWER, UPPER, TranspositionEntry
 from plywise.search.engine.worker import MAX_PLY, Worker
 
 LEAST_REDUCED_DEPTH = 3
@@ -24,7 +24,7 @@ def search_move(
     """The score of a move or chance event at the root. `depth` is what is left after it."""
     worker.played[1] = int(root.player != CHANCE)
     score = search(worker, root.play(move), hooks.sign(root), depth, 1, alpha, beta)
-    worker.extend_line(0, move)
+    worker.update_pv(0, move)
     return score
 
 
@@ -35,13 +35,13 @@ def search(
     if worker.must_stop():
         return 0.0
     worker.nodes += 1
-    worker.line_lengths[ply] = 0
+    worker.pv_lengths[ply] = 0
     played = int(worker.played[ply])
 
     outcome = position.outcome()
     if outcome is not None:
         return viewer * scores.of_outcome(1.0 * outcome, worker.scale, played)
-    # No game can end sooner than this, so a quicker win elsewhere leaves nothing to find here.
+    # Mate-distance pruning: no game can end sooner than this, so a quicker win elsewhere stands.
     soonest = WIN - played - int(position.player != CHANCE)
     if alpha >= soonest:
         return soonest
@@ -50,12 +50,12 @@ def search(
 
     key = hooks.key(position) if depth > 0 or worker.repetitions else 0
     if worker.repetitions and worker.repeats(ply, key):
-        worker.guesses += 1  # The draw holds on this path only.
+        worker.unproven += 1  # The draw holds on this path only.
         return 0.0
     if worker.probing and position.player != CHANCE:
-        known, plies = selective.probe(position)
+        known, plies = engine_hooks.probe(position)
         if plies < 0 and depth <= 0:
-            known, plies = selective.probe_leaf(position)
+            known, plies = engine_hooks.probe_leaf(position)
         if plies >= 0:
             return viewer * scores.of_outcome(1.0 * known, worker.scale, played + plies)
 
@@ -64,53 +64,55 @@ def search(
         alpha, beta = -beta, -alpha
     worker.enter(ply, key)
     if ply == MAX_PLY or depth <= -worker.quiescence_depth:
-        score = estimate(worker, position)
+        score = static_eval(worker, position)
     elif position.player == CHANCE:
-        score = average(worker, position, key, depth, ply, alpha, beta)
+        score = chance_node(worker, position, key, depth, ply, alpha, beta)
     elif depth > 0:
-        score = expand(worker, position, key, depth, ply, alpha, beta)
+        score = decision_node(worker, position, key, depth, ply, alpha, beta)
     else:
-        score = quiesce(worker, position, depth, ply, alpha, beta)
+        score = quiescence(worker, position, depth, ply, alpha, beta)
     worker.leave(key)
     return turn * score
 
 
-def estimate(worker: Worker, position: Game) -> float:
-    worker.guesses += 1
-    value = 1.0 * selective.engine_evaluate(position)
+def static_eval(worker: Worker, position: Game) -> float:
+    worker.unproven += 1
+    value = 1.0 * engine_hooks.engine_evaluate(position)
     return hooks.sign(position) * scores.of_estimate(value, worker.scale)
 
 
-def expand(
+def decision_node(
     worker: Worker, position: Game, key: int, depth: int, ply: int, alpha: float, beta: float
 ) -> float:
-    """Searches the likeliest move in full, and only tests that each of the others is no better."""
-    record = worker.table.read(key)
-    principal = beta > scores.just_above(scores.just_above(alpha))
-    if not principal and settles(worker, record, depth, ply, alpha, beta):
-        return scores.sooner(record.score, -worker.played[ply])
+    """The first move gets the full window. The others get a null window, to show them no better."""
+    entry = worker.table.read(key)
+    pv_node = beta > scores.null_window(scores.null_window(alpha))
+    if not pv_node and table_cutoff(worker, entry, depth, ply, alpha, beta):
+        return scores.shift_distance(entry.score, -worker.played[ply])
 
     first, end = int(worker.first_move[ply]), ordering.generate(worker, position, ply)
     ordering.rank_all(worker, position, ply, first, end)
-    if record.bound:
-        ordering.promote(worker, ply, end, record.move)
+    if entry.bound:
+        ordering.promote(worker, ply, end, entry.move)
     worker.first_move[ply + 1] = end
     worker.played[ply + 1] = worker.played[ply] + 1
-    side, forced, guesses = hooks.sign(position), selective.forced(position), worker.guesses
-    left = depth if forced and end - first == 1 else depth - 1
+    side, forced, unproven = hooks.sign(position), engine_hooks.forced(position), worker.unproven
+    full_depth = depth if forced and end - first == 1 else depth - 1
 
-    best, best_move, bound = -INFINITY, record.move, UPPER
+    best, best_move, bound = -INFINITY, entry.move, UPPER
     index, likely_end = first, end
     while index < end:
         move = ordering.pick(worker, index, end)
         child = position.play(move)
         quiet = not forced and worker.ranks[index] < ordering.KILLER_RANK / 2
-        reach = left - reduction(worker, depth, index - first) if quiet else left
-        ceiling = beta if index == first or not principal else scores.just_above(alpha)
+        child_depth = (
+            full_depth - late_move_reduction(worker, depth, index - first) if quiet else full_depth
+        )
+        ceiling = beta if index == first or not pv_node else scores.null_window(alpha)
         while True:
-            score = search(worker, child, side, reach, ply + 1, alpha, ceiling)
-            if score > alpha and reach < left:
-                reach = left
+            score = search(worker, child, side, child_depth, ply + 1, alpha, ceiling)
+            if score > alpha and child_depth < full_depth:
+                child_depth = full_depth
             elif ceiling <= score < beta:
                 ceiling = beta
             else:
@@ -120,40 +122,42 @@ def expand(
         best = max(best, score)
         if score > alpha:
             alpha, best_move, bound = score, move, EXACT
-            worker.extend_line(ply, move)
+            worker.update_pv(ply, move)
         if score >= beta:
             bound = LOWER
-            ordering.learn(worker, int(side < 0), ply, depth, index)
+            ordering.update_history(worker, int(side < 0), ply, depth, index)
             break
         index += 1
         if index == likely_end and best < -DECISIVE:
             worker.first_move[ply + 1] = end = ordering.add_spare(worker, position, end)
             ordering.rank_all(worker, position, ply, index, end)
 
-    stored = scores.sooner(best, worker.played[ply])
-    worker.table.write(key, Record(bound, stored, best_move, depth, worker.guesses == guesses))
+    stored = scores.shift_distance(best, worker.played[ply])
+    worker.table.write(
+        key, TranspositionEntry(bound, stored, best_move, depth, worker.unproven == unproven)
+    )
     return best
 
 
-def settles(
-    worker: Worker, record: Record, depth: int, ply: int, alpha: float, beta: float
+def table_cutoff(
+    worker: Worker, entry: TranspositionEntry, depth: int, ply: int, alpha: float, beta: float
 ) -> bool:
-    """Whether a record from the table makes searching needless."""
-    if record.depth < depth and not record.proven:
+    """Whether an entry from the table makes searching needless."""
+    if entry.depth < depth and not entry.proven:
         return False
-    if record.depth > depth and worker.strict:
+    if entry.depth > depth and worker.strict:
         return False
-    score = scores.sooner(record.score, -worker.played[ply])
-    if record.bound != EXACT and not (
-        (record.bound == LOWER and score >= beta) or (record.bound == UPPER and score <= alpha)
+    score = scores.shift_distance(entry.score, -worker.played[ply])
+    if entry.bound != EXACT and not (
+        (entry.bound == LOWER and score >= beta) or (entry.bound == UPPER and score <= alpha)
     ):
         return False
-    if not record.proven:
-        worker.guesses += 1
+    if not entry.proven:
+        worker.unproven += 1
     return True
 
 
-def reduction(worker: Worker, depth: int, tried: int) -> int:
+def late_move_reduction(worker: Worker, depth: int, tried: int) -> int:
     """How much less deeply to search a quiet move that comes after `tried` others."""
     full = worker.full_depth_moves
     if full == 0 or tried < full or depth < LEAST_REDUCED_DEPTH:
@@ -161,13 +165,13 @@ def reduction(worker: Worker, depth: int, tried: int) -> int:
     return 2 if tried >= 2 * full and depth >= TWICE_REDUCED_DEPTH else 1
 
 
-def quiesce(
+def quiescence(
     worker: Worker, position: Game, depth: int, ply: int, alpha: float, beta: float
 ) -> float:
-    """Past the depth limit the mover takes the estimate or captures, unless forced to reply."""
-    forced = selective.forced(position)
-    best = -INFINITY if forced else estimate(worker, position)
-    if best >= beta or not (forced or selective.noisy(position)):
+    """Past the depth limit the mover stands pat or captures, unless forced to reply."""
+    forced = engine_hooks.forced(position)
+    best = -INFINITY if forced else static_eval(worker, position)
+    if best >= beta or not (forced or engine_hooks.noisy(position)):
         return best
 
     first, end = int(worker.first_move[ply]), ordering.generate(worker, position, ply)
@@ -182,16 +186,16 @@ def quiesce(
         child = position.play(move)
         score = search(worker, child, hooks.sign(position), depth - 1, ply + 1, alpha, beta)
         if score > alpha:
-            worker.extend_line(ply, move)
+            worker.update_pv(ply, move)
         best = max(best, score)
         if best >= beta:
             break
     if best < -DECISIVE and ordering.add_spare(worker, position, end) > end:
-        return estimate(worker, position)
+        return static_eval(worker, position)
     return best
 
 
-def average(
+def chance_node(
     worker: Worker, position: Game, key: int, depth: int, ply: int, alpha: float, beta: float
 ) -> float:
     """The mean over chance events, given up once those left cannot bring it into the window.
@@ -199,15 +203,15 @@ def average(
     That is Ballard's Star1. The line follows the likeliest event.
     """
     if depth <= 0:
-        return estimate(worker, position)
-    record = worker.table.read(key)
-    if settles(worker, record, depth, ply, alpha, beta):
-        return scores.sooner(record.score, -worker.played[ply])
+        return static_eval(worker, position)
+    entry = worker.table.read(key)
+    if table_cutoff(worker, entry, depth, ply, alpha, beta):
+        return scores.shift_distance(entry.score, -worker.played[ply])
     worker.first_move[ply + 1] = worker.first_move[ply]
     worker.played[ply + 1] = worker.played[ply]
 
     # A mean says nothing of a win's length, so the window is widened to take in all wins.
-    scale, guesses = worker.scale, worker.guesses
+    scale, unproven = worker.scale, worker.unproven
     floor, ceiling = min(alpha, EDGE * scale), max(beta, -EDGE * scale)
     total, unseen, likeliest, least, most = 0.0, 1.0, 0.0, INFINITY, -INFINITY
     for event, probability in hooks.chances(position):
@@ -229,12 +233,14 @@ def average(
         least, most = min(least, score), max(most, score)
         if probability > likeliest:
             likeliest = probability
-            worker.extend_line(ply, event)
+            worker.update_pv(ply, event)
 
     if least > DECISIVE or least == most:
         total = least
     elif most < -DECISIVE:
         total = most
-    stored = scores.sooner(total, worker.played[ply])
-    worker.table.write(key, Record(EXACT, stored, 0, depth, worker.guesses == guesses))
+    stored = scores.shift_distance(total, worker.played[ply])
+    worker.table.write(
+        key, TranspositionEntry(EXACT, stored, 0, depth, worker.unproven == unproven)
+    )
     return total

@@ -37,7 +37,7 @@ class Root:
         """Searches deeper and deeper, yielding after each depth, until more cannot matter."""
         iterate = self._average if self.position.player == CHANCE else self._choose
         for depth in range(1, last + 1, step):
-            guesses = self.worker.guesses
+            unproven = self.worker.unproven
             iterate(depth)
             if self.worker.stopped:
                 return
@@ -45,7 +45,7 @@ class Root:
             yield
             lengths = [scores.plies_of(scored.score) for scored in self.best]
             quickest = all(plies is not None and plies <= depth for plies in lengths)
-            if quickest or self.worker.guesses == guesses:
+            if quickest or self.worker.unproven == unproven:
                 return
 
     def _choose(self, depth: int) -> None:
@@ -74,13 +74,13 @@ class Root:
             yield from spare
 
     def _beats(self, move: int, depth: int, alpha: float) -> bool:
-        beta = scores.just_above(alpha)
+        beta = scores.null_window(alpha)
         return self.search_move(self.worker, self.position, move, depth, alpha, beta) > alpha
 
     def _search(self, move: int, depth: int, alpha: float, beta: float) -> Scored:
         worker = self.worker
         score = self.search_move(worker, self.position, move, depth, alpha, beta)
-        return Scored(score, worker.lines[0, : worker.line_lengths[0]].tolist())
+        return Scored(score, worker.pv[0, : worker.pv_lengths[0]].tolist())
 
     def _average(self, depth: int) -> None:
         """Nobody chooses at a chance root: its one line has the mean and the likeliest event."""

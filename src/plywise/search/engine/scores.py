@@ -36,7 +36,7 @@ def of_estimate(estimate: float, scale: float) -> float:
     return squeezed if estimate > 0 else -squeezed
 
 
-def sooner(score: float, plies: int) -> float:
+def shift_distance(score: float, plies: int) -> float:
     """A score as it looks `plies` moves further down the tree, or up it if that is negative."""
     if score > DECISIVE:
         return score + plies
@@ -45,7 +45,7 @@ def sooner(score: float, plies: int) -> float:
     return score
 
 
-def just_above(score: float) -> float:
+def null_window(score: float) -> float:
     """The other end of a null window."""
     return score + 1e-13 * abs(score) + 1e-15
 

@@ -10,15 +10,15 @@ from plywise.search.memory import empty_entries
 LOWER, UPPER = 1, 2
 EXACT = LOWER | UPPER
 
-_ENTRY = np.dtype([("seal", "i8"), ("move", "i8"), ("score", "f8"), ("notes", "i8")])
+_ENTRY = np.dtype([("checksum", "i8"), ("move", "i8"), ("score", "f8"), ("flags", "i8")])
 _PROVEN, _DEPTH_SHIFT, _AGE_SHIFT = 4, 8, 24
 
 
-class Record(NamedTuple):
+class TranspositionEntry(NamedTuple):
     """What one search of a position found. Wins are counted from that position."""
 
     bound: int
-    """Whether the score is a LOWER bound, an UPPER one or EXACT. 0 when there is no record."""
+    """Whether the score is a LOWER bound, an UPPER one or EXACT. 0 when there is no entry."""
     score: float
     move: int
     depth: int
@@ -26,51 +26,53 @@ class Record(NamedTuple):
     """No estimate went into the score, so it holds at any greater depth."""
 
 
-class Table(jit.Struct):
-    """Buckets of two entries: one keeps the deepest recent record, the other the latest.
+class TranspositionTable(jit.Struct):
+    """Buckets of two entries: one keeps the deepest recent entry, the other the latest.
 
-    An entry's seal is the key mixed with all its other fields, so that an entry torn by two
+    Lockless hashing: the checksum is the key mixed with all its other fields, so that an entry torn by two
     threads matches no key.
     """
 
     entries: jit.Array = jit.buffer(_ENTRY)
     age: int
-    """Counts searches, so that deep records of earlier ones give way."""
+    """Counts searches, so that deep entries of earlier ones give way."""
 
     def bucket(self, key: int) -> int:
         return 2 * jit.shr(jit.shr(jit.mix(key), 32) * (len(self.entries) >> 1), 32)
 
-    def read(self, key: int) -> Record:
+    def read(self, key: int) -> TranspositionEntry:
         first = self.bucket(key)
         for index in range(first, first + 2):
-            entry = self.entries[index]
-            move, score, notes = int(entry.move), float(entry.score), int(entry.notes)
-            if notes != 0 and entry.seal == _seal(key, move, score, notes):
-                return Record(notes & EXACT, score, move, _depth(notes), notes & _PROVEN != 0)
-        return Record(0, 0.0, 0, 0, False)
+            slot = self.entries[index]
+            move, score, flags = int(slot.move), float(slot.score), int(slot.flags)
+            if flags != 0 and slot.checksum == _checksum(key, move, score, flags):
+                return TranspositionEntry(
+                    flags & EXACT, score, move, _depth(flags), flags & _PROVEN != 0
+                )
+        return TranspositionEntry(0, 0.0, 0, 0, False)
 
-    def write(self, key: int, record: Record) -> None:
+    def write(self, key: int, entry: TranspositionEntry) -> None:
         index = self.bucket(key)
-        kept = int(self.entries[index].notes)
-        if kept >> _AGE_SHIFT == self.age and _depth(kept) > record.depth:
+        first_flags = int(self.entries[index].flags)
+        if first_flags >> _AGE_SHIFT == self.age and _depth(first_flags) > entry.depth:
             index += 1
-        notes = record.bound | record.depth << _DEPTH_SHIFT | self.age << _AGE_SHIFT
-        if record.proven:
-            notes |= _PROVEN
-        entry = self.entries[index]
-        entry.move = record.move
-        entry.score = record.score
-        entry.notes = notes
-        entry.seal = _seal(key, record.move, record.score, notes)
+        flags = entry.bound | entry.depth << _DEPTH_SHIFT | self.age << _AGE_SHIFT
+        if entry.proven:
+            flags |= _PROVEN
+        slot = self.entries[index]
+        slot.move = entry.move
+        slot.score = entry.score
+        slot.flags = flags
+        slot.checksum = _checksum(key, entry.move, entry.score, flags)
 
 
-def _depth(notes: int) -> int:
-    return notes >> _DEPTH_SHIFT & 0xFFFF
+def _depth(flags: int) -> int:
+    return flags >> _DEPTH_SHIFT & 0xFFFF
 
 
-def _seal(key: int, move: int, score: float, notes: int) -> int:
-    return key ^ jit.hash_of(score, move ^ jit.shl(notes, 32))
+def _checksum(key: int, move: int, score: float, flags: int) -> int:
+    return key ^ jit.hash_of(score, move ^ jit.shl(flags, 32))
 
 
-def new_table(megabytes: int) -> Table:
-    return Table(entries=empty_entries(megabytes, _ENTRY))
+def new_table(megabytes: int) -> TranspositionTable:
+    return TranspositionTable(entries=empty_entries(megabytes, _ENTRY))

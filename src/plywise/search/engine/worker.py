@@ -8,9 +8,9 @@ from plywise import jit
 from plywise.errors import RulesError
 from plywise.game import Game
 from plywise.search import hooks
-from plywise.search.engine import hooks as selective
+from plywise.search.engine import hooks as engine_hooks
 from plywise.search.engine import scores
-from plywise.search.engine.table import Table
+from plywise.search.engine.table import TranspositionTable
 
 MAX_PLY = 256
 """The longest path, chance events included."""
@@ -21,11 +21,11 @@ _FILTER_MASK = 2**13 - 1
 class Worker(jit.Struct):
     """Arrays are indexed by ply: the number of moves and chance events since the root."""
 
-    table: Table
+    table: TranspositionTable
     halt: jit.Flag
     node_limit: int
     strict: bool
-    """Deeper records are not used, so that the value is the minimax value of the depth asked."""
+    """Deeper entries are not used, so that the value is the minimax value of the depth asked."""
     probing: bool
 
     scale: float
@@ -37,8 +37,8 @@ class Worker(jit.Struct):
     quiescence_width: int
 
     nodes: int
-    guesses: int
-    """Scores so far that were not certain. A search that adds none has proved its result."""
+    unproven: int
+    """Scores so far that rest on an estimate. A search that adds none has proved its result."""
     stopped: bool
 
     played: jit.Array = jit.array(np.int64, MAX_PLY + 1)
@@ -46,7 +46,7 @@ class Worker(jit.Struct):
     keys: jit.Array = jit.array(np.int64, MAX_PLY + 1)
     past: jit.Array = jit.buffer(np.int64)
     """Keys of the game's positions, the root included, that would draw by coming once more."""
-    visits: jit.Array = jit.array(np.int32, _FILTER_MASK + 1)
+    key_filter: jit.Array = jit.array(np.int32, _FILTER_MASK + 1)
     """How many keys of the path and the past end in these bits. Where none do, none is sought."""
 
     moves: jit.Array = jit.buffer(np.int64)
@@ -56,8 +56,9 @@ class Worker(jit.Struct):
     killers: jit.Array = jit.array(np.int64, MAX_PLY, 2)
     history: jit.Array = jit.array(np.float64, 2, 2**HISTORY_BITS)
 
-    lines: jit.Array = jit.buffer(np.int64, 2)
-    line_lengths: jit.Array = jit.array(np.int64, MAX_PLY + 1)
+    pv: jit.Array = jit.buffer(np.int64, 2)
+    """The triangular table of principal variations."""
+    pv_lengths: jit.Array = jit.array(np.int64, MAX_PLY + 1)
 
     def must_stop(self) -> bool:
         if self.nodes >= self.node_limit or self.halt.is_set():
@@ -66,14 +67,14 @@ class Worker(jit.Struct):
 
     def enter(self, ply: int, key: int) -> None:
         self.keys[ply] = key
-        self.visits[key & _FILTER_MASK] += 1
+        self.key_filter[key & _FILTER_MASK] += 1
 
     def leave(self, key: int) -> None:
-        self.visits[key & _FILTER_MASK] -= 1
+        self.key_filter[key & _FILTER_MASK] -= 1
 
     def repeats(self, ply: int, key: int) -> bool:
         """A return to a position below the root is a draw: whoever chose it can choose it again."""
-        if self.visits[key & _FILTER_MASK] == 0:
+        if self.key_filter[key & _FILTER_MASK] == 0:
             return False
         for earlier in range(1, ply):
             if self.keys[earlier] == key:
@@ -83,16 +84,18 @@ class Worker(jit.Struct):
                 return True
         return False
 
-    def extend_line(self, ply: int, move: int) -> None:
+    def update_pv(self, ply: int, move: int) -> None:
         """The best line from `ply` becomes `move`, then the best line of the ply below."""
-        length = self.line_lengths[ply + 1]
-        self.lines[ply, 0] = move
+        length = self.pv_lengths[ply + 1]
+        self.pv[ply, 0] = move
         for index in range(length):
-            self.lines[ply, index + 1] = self.lines[ply + 1, index]
-        self.line_lengths[ply] = length + 1
+            self.pv[ply, index + 1] = self.pv[ply + 1, index]
+        self.pv_lengths[ply] = length + 1
 
 
-def new_worker(position: Game, table: Table, halt: jit.Flag, past: Sequence[int]) -> Worker:
+def new_worker(
+    position: Game, table: TranspositionTable, halt: jit.Flag, past: Sequence[int]
+) -> Worker:
     """A worker for the game of `position`, with no limits."""
     scale, max_moves = hooks.max_score(position), hooks.max_moves(position)
     if not 0 < scale <= scores.LARGEST_SCALE:
@@ -105,14 +108,14 @@ def new_worker(position: Game, table: Table, halt: jit.Flag, past: Sequence[int]
         scale=scale,
         max_moves=max_moves,
         repetitions=hooks.repetitions(position),
-        full_depth_moves=selective.full_depth_moves(position),
-        ordered_moves=selective.ordered_moves(position),
-        quiescence_depth=selective.quiescence_depth(position),
-        quiescence_width=selective.quiescence_width(position),
+        full_depth_moves=engine_hooks.full_depth_moves(position),
+        ordered_moves=engine_hooks.ordered_moves(position),
+        quiescence_depth=engine_hooks.quiescence_depth(position),
+        quiescence_width=engine_hooks.quiescence_width(position),
         past=np.array(past, np.int64),
         moves=np.empty((MAX_PLY + 1) * max_moves, np.int64),
         ranks=np.empty((MAX_PLY + 1) * max_moves, np.float64),
-        lines=np.empty((MAX_PLY + 1, MAX_PLY + 1), np.int64),
+        pv=np.empty((MAX_PLY + 1, MAX_PLY + 1), np.int64),
     )
     for key in past:
         worker.enter(0, key)

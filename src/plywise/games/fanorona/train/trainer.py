@@ -14,8 +14,9 @@ from plywise import jobs, paths
 from plywise.base.game_type import GameType
 from plywise.errors import InputError
 from plywise.game import Json, Progress
-from plywise.games.fanorona import endgames, selfplay, weights
-from plywise.games.fanorona.board import Board
+from plywise.games.fanorona import endgames, weights
+from plywise.games.fanorona.board.board import Board
+from plywise.games.fanorona.train import selfplay
 from plywise.games.fanorona.weights import FEATURES, SHAPE
 from plywise.learning.network import Network, Sparse
 from plywise.learning.optimiser import Optimiser, batches

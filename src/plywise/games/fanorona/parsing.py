@@ -4,9 +4,9 @@ import re
 
 from plywise import text as texts
 from plywise.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError
-from plywise.games.fanorona.bitboards import neighbours
-from plywise.games.fanorona.board import Board
-from plywise.games.fanorona.chain import (
+from plywise.games.fanorona.board.bitboards import neighbours
+from plywise.games.fanorona.board.board import Board
+from plywise.games.fanorona.board.chain import (
     APPROACH,
     PAIKA,
     WITHDRAWAL,

@@ -6,7 +6,7 @@ point where it ends, then a number that tells apart chains which leave the same 
 
 from plywise import jit
 from plywise.errors import LimitError
-from plywise.games.fanorona.bitboards import POINTS, around, landings, line_of, neighbours
+from plywise.games.fanorona.board.bitboards import POINTS, around, landings, line_of, neighbours
 
 MAX_TURNS = 16384
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from plywise.game import Limit, Request
 from plywise.games.fanorona import FIRST_USE_STONES, endgames, evaluate
-from plywise.games.fanorona.bitboards import members
-from plywise.games.fanorona.board import Board
+from plywise.games.fanorona.board.bitboards import members
+from plywise.games.fanorona.board.board import Board
 from plywise.games.fanorona.rules import WHITE, Position
 from plywise.games.fanorona.weights import FEATURES, table_of
 from plywise.learning.selfplay import Games
 from plywise.learning.weights import Arrays, Weights
-from plywise.search.engine import Engine
+from plywise.search.engine import AlphaBetaEngine
 
 NODES = 1500
 MAX_PLIES = 100
@@ -42,7 +42,7 @@ def play(board: Board, games: Games) -> Arrays:
 
 
 def _game(board: Board, rng: random.Random) -> list[tuple[Position, float]]:
-    engine, position = Engine(), _start(board, rng)
+    engine, position = AlphaBetaEngine(), _start(board, rng)
     history: list[Position] = []
     searches: list[tuple[float, bool]] = []
     while position.outcome() is None and len(history) < MAX_PLIES and position not in history:

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plywise import jit
-from plywise.games.fanorona import turns
-from plywise.games.fanorona.bitboards import EVERYWHERE, around, landings, line_of, neighbours
+from plywise.games.fanorona.board import turns
+from plywise.games.fanorona.board.bitboards import EVERYWHERE, around, landings, line_of, neighbours
 
 PAIKA, APPROACH, WITHDRAWAL = 0, 1, 2
 

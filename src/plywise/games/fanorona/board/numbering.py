@@ -14,8 +14,8 @@ import numpy as np
 
 from plywise import jit
 from plywise.games.fanorona import MAX_TABLE_STONES
-from plywise.games.fanorona.bitboards import members
-from plywise.games.fanorona.board import Board, Endgames
+from plywise.games.fanorona.board.bitboards import members
+from plywise.games.fanorona.board.board import Board, Endgames
 from plywise.search.tables.retrograde import Table
 from plywise.search.tables.shelf import MAX_POSITIONS
 

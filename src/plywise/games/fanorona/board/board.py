@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 
 from plywise import jit
 from plywise.games.fanorona import MAX_TABLE_STONES
-from plywise.games.fanorona.bitboards import POINTS, STRIDE, members, rectangle
+from plywise.games.fanorona.board.bitboards import POINTS, STRIDE, members, rectangle
 from plywise.games.fanorona.weights import SHAPE, SHIPPED, load
 
 MAX_SYMMETRIES = 8
@@ -92,7 +91,7 @@ class Board(jit.Struct):
         chosen = self.weights if weights is None else weights
         return _new_board(self.rows, self.columns, chosen, endgames)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return board_of, (self.rows, self.columns)
 
 

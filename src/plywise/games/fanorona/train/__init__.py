@@ -1,0 +1,1 @@
+"""Fits the evaluation by self-play, and builds the endgame tables."""
