@@ -43,10 +43,20 @@ Match = Callable[[Arrays, Games], Sequence[float]]
 """Gives a challenger's score, from 0 to 1, in each pair of games. It must pickle."""
 
 
+_running: list[Games] = []
+
+
 def timed(job: Callable[[Games], R], games: Games) -> tuple[range, R, float]:
-    """Runs on a worker. Jobs keep to one thread, since only its CPU time is counted."""
-    started = time.thread_time()
-    return games.numbers, job(games), time.thread_time() - started
+    """Runs on a worker. The process's CPU time takes in the threads of the job's searches, and is
+    shared among the jobs that a Dask worker runs at once."""
+    _running.append(games)
+    try:
+        started, sharing = time.process_time(), len(_running)
+        result = job(games)
+        seconds = (time.process_time() - started) / max(sharing, len(_running))
+    finally:
+        _running.pop()
+    return games.numbers, result, seconds
 
 
 class SampleStore:

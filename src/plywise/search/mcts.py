@@ -18,7 +18,7 @@ from plywise.search.control import supervise
 from plywise.search.findings import Findings, Line
 
 EXPLORATION = 1.4
-"""In units of `max_score`."""
+"""UCB1's constant, in units of `max_score`, unless the request has the option `exploration`."""
 MAX_PATH = 500
 MAX_PLAYOUT = 2000
 """A random game that lasts this long is judged by `evaluate`."""
@@ -44,6 +44,7 @@ NODE = np.dtype(
 
 class Tree(trace.Trace):
     halt: jit.Flag
+    exploration: float
     dice: int
     size: int
     """When the nodes are used up, the tree stops growing and the simulations go on."""
@@ -108,7 +109,7 @@ def _select(tree: Tree, node: np.record, position: Game) -> int:
     if hooks.at_chance(position):
         return int(node.first + _throw(tree, position)[0])
     sign = hooks.sign(position)
-    weight = EXPLORATION * hooks.max_score(position) * math.sqrt(math.log(node.visits))
+    weight = tree.exploration * hooks.max_score(position) * math.sqrt(math.log(node.visits))
     best, chosen = -math.inf, 0
     for index in range(node.first, node.first + node.children):
         child = tree.nodes[index]
@@ -206,6 +207,7 @@ class MonteCarlo:
         tree.room = np.empty(width, np.int64)
         seed = np.random.default_rng(request.seed).integers(2**62)
         tree.dice, tree.size = int(seed), 0
+        tree.exploration = request.options.get("exploration", EXPLORATION)
         tree.add(0)
 
     def _findings(self, position: Game, top: int) -> Findings:

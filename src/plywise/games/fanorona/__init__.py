@@ -18,6 +18,7 @@ FANORONA = Entry(
         "analyst": "plywise.games.fanorona.analyst:FanoronaAnalyst",
         "session": "plywise.games.fanorona.session:FanoronaSession",
         "reviewer": "plywise.games.fanorona.review:FanoronaReviewer",
+        "judge": "plywise.games.fanorona.review:FanoronaJudge",
         "benchmark": "plywise.games.fanorona.benchmark:FanoronaBenchmark",
         "trainer": "plywise.games.fanorona.train.trainer:FanoronaTrainer",
     },

@@ -5,12 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from plywise import text as texts
 from plywise.base.notation import Notation
-from plywise.base.review import Problem
 from plywise.errors import InputError, LimitError, PositionError
 from plywise.game import Json, Result
 from plywise.games.fanorona import parsing, records
@@ -86,14 +84,7 @@ class FanoronaNotation(Notation[Position]):
     def read_file(self, data: bytes) -> Position:
         """A position, or the one that a recorded game has reached."""
         text = texts.decode(data)
-        if not records.recognises(text):
-            return self.read(text)
-        record, *others = islice(records.read(text), 2)
-        if isinstance(record, Problem):
-            raise PositionError(f"line {record.line}: {record.message}")
-        if others:
-            raise PositionError("the file holds several games; put one in a file of its own")
-        return self.parse(self.format(record.positions[-1]))
+        return self.read(records.position_reached(text) or text)
 
     def _board_for(self, rows: list[str]) -> Board:
         width = Counter(map(len, rows)).most_common(1)[0][0]

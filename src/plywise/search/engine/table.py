@@ -29,8 +29,8 @@ class TranspositionEntry(NamedTuple):
 class TranspositionTable(jit.Struct):
     """Buckets of two entries: one keeps the deepest recent entry, the other the latest.
 
-    Lockless hashing: the checksum is the key mixed with all its other fields, so that an entry torn by two
-    threads matches no key.
+    Lockless hashing: an entry's checksum is the key mixed with all its other fields, so that an
+    entry torn by two threads matches no key.
     """
 
     entries: jit.Array = jit.buffer(_ENTRY)
