@@ -10,7 +10,7 @@ from plywise.search.memory import empty_entries
 LOWER, UPPER = 1, 2
 EXACT = LOWER | UPPER
 
-_ENTRY = np.dtype([("checksum", "i8"), ("move", "i8"), ("score", "f8"), ("flags", "i8")])
+_ENTRY = np.dtype([("checksum", "i8"), ("move", "i8"), ("score", "f8"), ("packed", "i8")])
 _PROVEN, _DEPTH_SHIFT, _AGE_SHIFT = 4, 8, 24
 
 
@@ -44,34 +44,34 @@ class TranspositionTable(jit.Struct):
         first = self.bucket(key)
         for index in range(first, first + 2):
             slot = self.entries[index]
-            move, score, flags = int(slot.move), float(slot.score), int(slot.flags)
-            if flags != 0 and slot.checksum == _checksum(key, move, score, flags):
+            move, score, packed = int(slot.move), float(slot.score), int(slot.packed)
+            if packed != 0 and slot.checksum == _checksum(key, move, score, packed):
                 return TranspositionEntry(
-                    flags & EXACT, score, move, _depth(flags), flags & _PROVEN != 0
+                    packed & EXACT, score, move, _depth(packed), packed & _PROVEN != 0
                 )
         return TranspositionEntry(0, 0.0, 0, 0, False)
 
     def write(self, key: int, entry: TranspositionEntry) -> None:
         index = self.bucket(key)
-        first_flags = int(self.entries[index].flags)
-        if first_flags >> _AGE_SHIFT == self.age and _depth(first_flags) > entry.depth:
+        first_packed = int(self.entries[index].packed)
+        if first_packed >> _AGE_SHIFT == self.age and _depth(first_packed) > entry.depth:
             index += 1
-        flags = entry.bound | entry.depth << _DEPTH_SHIFT | self.age << _AGE_SHIFT
+        packed = entry.bound | entry.depth << _DEPTH_SHIFT | self.age << _AGE_SHIFT
         if entry.proven:
-            flags |= _PROVEN
+            packed |= _PROVEN
         slot = self.entries[index]
         slot.move = entry.move
         slot.score = entry.score
-        slot.flags = flags
-        slot.checksum = _checksum(key, entry.move, entry.score, flags)
+        slot.packed = packed
+        slot.checksum = _checksum(key, entry.move, entry.score, packed)
 
 
-def _depth(flags: int) -> int:
-    return flags >> _DEPTH_SHIFT & 0xFFFF
+def _depth(packed: int) -> int:
+    return packed >> _DEPTH_SHIFT & 0xFFFF
 
 
-def _checksum(key: int, move: int, score: float, flags: int) -> int:
-    return key ^ jit.hash_of(score, move ^ jit.shl(flags, 32))
+def _checksum(key: int, move: int, score: float, packed: int) -> int:
+    return key ^ jit.hash_of(score, move ^ jit.shl(packed, 32))
 
 
 def new_table(megabytes: int) -> TranspositionTable:
