@@ -230,6 +230,9 @@ class Analysis(Extensible):
     result: Result | None = None
     """Set, with no best move, when the game is already over."""
     interrupted: bool = False
+    expectiminimax_nodes: int | None = own_key()
+    """What Star1 or Star2, limited by depth alone, is compared with."""
+    nodes_saved: int | None = own_key()
 
     def to_json(self) -> Json:
         answer = {key: getattr(self, key) for key in ("best", "value", "depth", "nodes", "seconds")}
@@ -252,6 +255,10 @@ class Solution(Extensible):
     reason: str | None = None
     """Why there is no proof, or how the game has already ended."""
     interrupted: bool = False
+    error: float | None = own_key()
+    """In a game with chance, the most by which `value` can be out."""
+    win_probability: float | None = own_key()
+    """Likewise, if every game ends in a win or a loss."""
 
     def to_json(self) -> Json:
         keys = ("value", "plies", "best", "nodes", "seconds", "method", "reason")

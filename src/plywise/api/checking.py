@@ -15,7 +15,7 @@ from plywise import jit
 from plywise.api.positions import require_tree
 from plywise.base.game_type import GameType
 from plywise.errors import PlywiseError
-from plywise.game import CHANCE, Json, MoveName, whole_number
+from plywise.game import CHANCE, Game, Json, MoveName, whole_number
 from plywise.games.custom import advice, loading, playout
 from plywise.search import hooks
 
@@ -55,8 +55,8 @@ class CheckReport:
 
 
 def check(
-    game: Any,
-    position: Any = None,
+    game: object,
+    position: object = None,
     *,
     games: int = USUAL_GAMES,
     seed: int = 0,
@@ -74,7 +74,7 @@ def check(
 
 
 class _Checker:
-    def __init__(self, game: GameType, start: Any, max_plies: int) -> None:
+    def __init__(self, game: GameType, start: Game, max_plies: int) -> None:
         self.report = CheckReport(game.name)
         self._notation = game.notation
         self._start = start
@@ -170,7 +170,7 @@ class _Broken(PlywiseError):
         self.kind = kind
 
 
-def _is_over(position: Any) -> bool:
+def _is_over(position: Game) -> bool:
     if position.player not in (0, 1, CHANCE):
         raise _Broken("player", f"player is {position.player!r}, not 0, 1 or plywise.CHANCE")
     outcome, most = position.outcome(), hooks.max_score(position)
@@ -183,7 +183,7 @@ def _is_over(position: Any) -> bool:
     return outcome is not None
 
 
-def _moves(position: Any) -> dict[int, float]:
+def _moves(position: Game) -> dict[int, float]:
     moves = hooks.legal_moves(position)
     if not moves:
         raise _Broken("no-move", "there is no move, but outcome() is None: the game is unfinished")
@@ -193,7 +193,7 @@ def _moves(position: Any) -> dict[int, float]:
     return dict.fromkeys(moves, 1.0)
 
 
-def _chances(position: Any) -> dict[int, float]:
+def _chances(position: Game) -> dict[int, float]:
     pairs = list(hooks.chances(position))
     _require_integers([event for event, _ in pairs], "chances()")
     total = math.fsum(probability for _, probability in pairs)
@@ -213,13 +213,13 @@ def _require_integers(moves: list[Any], source: str) -> None:
             raise _Broken("move-type", f"{source} gave {move!r}, but a move must be an integer")
 
 
-def _hook_faults(position: Any) -> Iterator[tuple[str, str]]:
+def _hook_faults(position: Game) -> Iterator[tuple[str, str]]:
     value, most = hooks.evaluate(position), hooks.max_score(position)
     if not abs(value) <= most:
         yield "estimate-range", f"evaluate() gave {value:g}, outside {-most:g} to {most:g}"
 
 
-def _played(position: Any, move: int) -> Any:
+def _played(position: Game, move: int) -> Game:
     mutable = advice.of_fields(position) is not None
     before = mutable and jit.hash_of(position)
     after = position.play(move)

@@ -11,7 +11,7 @@ from plywise.base.entry import GAME_TREE
 from plywise.base.game_type import GameType
 from plywise.base.session import Session
 from plywise.errors import InputError
-from plywise.game import Json, whole_number
+from plywise.game import Game, Json, whole_number
 from plywise.games.custom import fallback, loading
 
 if TYPE_CHECKING:
@@ -33,32 +33,43 @@ def list_games() -> list[Json]:
     ]
 
 
-def position(game: Any, text: str | None = None) -> Any:
+def _resolve(game: object, position: object, options: Json) -> tuple[GameType, Game]:
+    found, start = games.resolve(game, position, options)
+    found.options("moves", options)
+    return found, start
+
+
+def position(game: object, text: str | None = None, **options: object) -> Any:
     """A game's position, from its text or else at the start."""
-    return games.resolve(game, text)[1]
+    return _resolve(game, text, options)[1]
 
 
-def moves(game: Any, position: Any = None) -> list[Json]:
+def moves(game: object, position: object = None, **options: object) -> list[Json]:
     """The legal moves, each as `move` and the `position` after it."""
-    found, position = games.resolve(game, position)
+    found, position = _resolve(game, position, options)
     with loading.blaming_rules():
         return found.notation.successors(position)
 
 
-def svg(game: Any, position: Any = None) -> str:
+def svg(game: object, position: object = None, **options: object) -> str:
     """A drawing of a position. A class's `_repr_svg_` can return it, for notebooks."""
-    found, position = games.resolve(game, position)
+    found, position = _resolve(game, position, options)
     return found.notation.svg(position)
 
 
 def count(
-    game: Any, position: Any = None, *, depth: int | None = None, compiled: bool = True
+    game: object,
+    position: object = None,
+    *,
+    depth: int | None = None,
+    compiled: bool = True,
+    **options: object,
 ) -> Perft | Census:
     """Counts the lines of `depth` moves, or without a depth every game to its end."""
-    return count_from(*games.resolve(game, position), depth, compiled)
+    return count_from(*_resolve(game, position, options), depth, compiled)
 
 
-def count_from(game: GameType, start: Any, depth: int | None, compiled: bool) -> Perft | Census:
+def count_from(game: GameType, start: Game, depth: int | None, compiled: bool) -> Perft | Census:
     from plywise.search.count import census, perft
 
     require_tree(game)
@@ -75,17 +86,18 @@ def require_tree(game: GameType) -> None:
 
 
 def new_game(
-    game: Any, position: Any = None, *, seed: int | None = None, **options: Any
+    game: object, position: object = None, *, seed: int | None = None, **options: object
 ) -> Session:
     """A game to be played action by action, with `apply`. It throws its own dice."""
-    found, start = games.resolve(game, None if isinstance(position, str) else position)
-    if start is game or start is position:
-        position = found.notation.format(start)
+    found, start = games.resolve(game, None if isinstance(position, str) else position, options)
+    text = position if isinstance(position, str) else None
+    if text is None and (position is not None or not isinstance(game, str | type | GameType)):
+        text = found.notation.format(start)
     seed = secrets.randbelow(10**9) if seed is None else whole_number("seed", seed, 0, 2**63 - 1)
-    return found.session(position, seed, found.options("play", options))
+    return found.session(text, seed, found.options("play", options))
 
 
-def warm(game: Any) -> None:
+def warm(game: object) -> None:
     """Compiles a game's engine and builds its tables, so that later starts are quick."""
     with closing(games.resolve(game)[0].analyst()) as analyst:
         analyst.warm()

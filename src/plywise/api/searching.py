@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, cast, overload
 
 from plywise import games
 from plywise.base.analyst import Analyst
 from plywise.base.entry import Variant
 from plywise.errors import InputError
-from plywise.game import Analysis, Limit, Request, Solution
+from plywise.game import Analysis, Game, Limit, Report, Request, Solution
 from plywise.games.custom import fallback
 from plywise.jit import digest
 from plywise.search.expectiminimax import full_tree_nodes
+
+if TYPE_CHECKING:
+    from plywise.games.minesweeper.reports import MinesweeperReport
 
 COMPARED = ("star1", "star2")
 """With a depth as their only limit, these report how many nodes they saved."""
@@ -29,31 +32,34 @@ class Engine:
     for every call, such as `threads=2` or `hash=256`.
     """
 
-    def __init__(self, game: Any = None, **settings: Any) -> None:
-        self._game = None if game is None else games.resolve(game)[0]
+    def __init__(self, game: object = None, **settings: object) -> None:
+        self._game = None if game is None else games.resolve(game, None, settings)[0]
         self._settings = settings
         self._analyst: Analyst | None = None
         self._made_for: object = None
 
-    def analyse(self, position: Any = None, **arguments: Any) -> Any:
+    def analyse(self, position: object = None, **arguments: object) -> Analysis:
         """Takes the arguments of `plywise.analyse`."""
-        return answer(*self._seat(position), _request(self._settings | arguments))
+        request = _request(self._settings | arguments)
+        return cast(Analysis, answer(*self._seat(position, request), request))
 
     analyze = analyse
 
     def solve(
-        self, position: Any = None, *, memory: int | None = None, **arguments: Any
+        self, position: object = None, *, memory: int | None = None, **arguments: object
     ) -> Solution:
         """Takes the arguments of `plywise.solve`."""
-        return proof(*self._seat(position), _request(arguments), memory)
+        request = _request(arguments)
+        return proof(*self._seat(position, request), request, memory)
 
-    def _seat(self, position: Any) -> tuple[Analyst, Any]:
+    def _seat(self, position: object, request: Request) -> tuple[Analyst, Game]:
+        options = {**self._settings, **request.options}
         if self._game and (position is None or isinstance(position, str)):
-            game, position = games.resolve(self._game, position)
+            game, position = games.resolve(self._game, position, options)
         elif position is None:
             raise InputError("give a position, or name the game as in Engine('chess')")
         else:
-            game, position = games.resolve(position)
+            game, position = games.resolve(position, None, options)
         # What a table holds is void once the rules have been edited.
         made_for = game.name, game.position_class, game.position_class and digest.era()
         if self._analyst is None or made_for != self._made_for:
@@ -78,9 +84,14 @@ class Engine:
         self.close()
 
 
+@overload
+def analyse(  # type: ignore[overload-overlap]
+    game: Literal["minesweeper"], position: object = None, **arguments: Any
+) -> MinesweeperReport: ...
+@overload
 def analyse(
-    game: Any,
-    position: Any = None,
+    game: object,
+    position: object = None,
     *,
     depth: int | None = None,
     time: float | None = None,
@@ -91,16 +102,33 @@ def analyse(
     seed: int | None = None,
     level: int | None = None,
     compiled: bool = True,
-    history: Sequence[Any] = (),
+    history: Sequence[object] = (),
     on_update: Callable[[Any], None] | None = None,
-    **options: Any,
-) -> Any:
+    **options: object,
+) -> Analysis: ...
+def analyse(
+    game: object,
+    position: object = None,
+    *,
+    depth: int | None = None,
+    time: float | None = None,
+    nodes: int | None = None,
+    algorithm: str = "engine",
+    top: int | None = None,
+    threads: int = 1,
+    seed: int | None = None,
+    level: int | None = None,
+    compiled: bool = True,
+    history: Sequence[object] = (),
+    on_update: Callable[[Any], None] | None = None,
+    **options: object,
+) -> Report:
     """The best moves: `analyse(Nim())` or `analyse("chess", fen)`. The answer is an `Analysis`.
 
     With no limit it thinks for about a second. `history` is the game's earlier positions, for
     repetition. `options` are the game's own. Ctrl-C returns the best move so far.
     """
-    found, position = games.resolve(game, position)
+    found, position = games.resolve(game, position, options)
     request = Request(Limit(depth, time, nodes), algorithm, top, threads, seed, level, compiled)
     request = replace(request, history=history, options=options, on_update=on_update)
     with closing(found.analyst()) as analyst:
@@ -128,7 +156,7 @@ def checked(game: Variant, command: str, request: Request) -> Request:
     )
 
 
-def answer(analyst: Analyst, position: Any, request: Request) -> Any:
+def answer(analyst: Analyst, position: Game, request: Request) -> Report:
     request = checked(analyst.game, "analyse", request)
     report = analyst.analyse(position, request)
     depth = request.limit.depth
@@ -143,31 +171,34 @@ def answer(analyst: Analyst, position: Any, request: Request) -> Any:
         request.compiled,
         lambda compiled: full_tree_nodes(position, depth, most, compiled),
     )
-    saving = {"expectiminimax_nodes": full, "nodes_saved": full and full - report.nodes}
-    return replace(report, extra=report.extra | saving)
+    if full is None:
+        return replace(
+            report, extra=report.extra | {"expectiminimax_nodes": None, "nodes_saved": None}
+        )
+    return replace(report, expectiminimax_nodes=full, nodes_saved=full - report.nodes)
 
 
 def solve(
-    game: Any,
-    position: Any = None,
+    game: object,
+    position: object = None,
     *,
     time: float | None = None,
     nodes: int | None = None,
     memory: int | None = None,
     algorithm: str = "engine",
     compiled: bool = True,
-    history: Sequence[Any] = (),
-    **options: Any,
+    history: Sequence[object] = (),
+    **options: object,
 ) -> Solution:
     """Proves the value for the side to move. `value` is None if a limit came first.
 
     `memory` is in MB. `algorithm` names a method; by default one is chosen to suit the game.
     """
-    found, position = games.resolve(game, position)
+    found, position = games.resolve(game, position, options)
     request = Request(Limit(None, time, nodes), algorithm, compiled=compiled, history=history)
     with closing(found.analyst()) as analyst:
         return proof(analyst, position, replace(request, options=options), memory)
 
 
-def proof(analyst: Analyst, position: Any, request: Request, memory: int | None) -> Solution:
+def proof(analyst: Analyst, position: Game, request: Request, memory: int | None) -> Solution:
     return analyst.solve(position, checked(analyst.game, "solve", request), memory)

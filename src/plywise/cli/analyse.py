@@ -30,7 +30,7 @@ from plywise.cli.common import (
     show,
     with_game_options,
 )
-from plywise.game import CHANCE, Analysis, Candidate, Limit, Request
+from plywise.game import CHANCE, Analysis, Candidate, Limit, Report, Request
 from plywise.search.algorithms import ALGORITHMS
 
 SHOWN_MOVES = 10
@@ -75,7 +75,7 @@ def analyse(
         batch.for_each(found, position, positions, as_json, answer)
 
 
-def _show(analyst: Analyst, position: Any, report: Any, most: int) -> None:
+def _show(analyst: Analyst, position: Any, report: Report, most: int) -> None:
     if not isinstance(report, Analysis):
         show(analyst.describe(position, report))
         return
@@ -97,8 +97,8 @@ def _show(analyst: Analyst, position: Any, report: Any, most: int) -> None:
         show(f"Chance moves next. The expected value is {report.value:+.3f}.")
     if more := analyst.describe(position, report):
         show(f"\n{more}")
-    if report.extra.get("expectiminimax_nodes"):
-        full, saved = report.expectiminimax_nodes, report.nodes_saved
+    if full := report.expectiminimax_nodes:
+        saved = full - report.nodes
         show(f"\nSaved {saved:,} of expectiminimax's {full:,} nodes ({saved / full:.1%}).")
     speed = f", {figure(report.nodes / report.seconds)} a second" if report.seconds > 0.01 else ""
     stopped = " (interrupted)" if report.interrupted else ""

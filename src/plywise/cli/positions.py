@@ -30,11 +30,18 @@ from plywise.cli.common import (
 from plywise.game import CHANCE, Json, Limit, Request, Solution
 
 
+@with_game_options("moves")
 def moves(
-    game: GameName, position: Position = None, positions: Positions = None, as_json: AsJson = False
+    game: GameName,
+    position: Position = None,
+    positions: Positions = None,
+    as_json: AsJson = False,
+    *,
+    options: Json,
 ) -> None:
     """List the legal moves, each with the position after it."""
     found = games.find(game)
+    found.options("moves", options)
     notation = found.notation
 
     def answer(start: Any) -> None:
@@ -112,6 +119,7 @@ def _show_solution(game: GameType, position: Any, solution: Solution) -> None:
     show(f"[dim]{safe(solution.method)}: {solution.nodes:,} nodes in {solution.seconds:.3f} s[/]")
 
 
+@with_game_options("moves")
 def count(
     game: GameName,
     position: Position = None,
@@ -121,9 +129,12 @@ def count(
     positions: Positions = None,
     interpreted: Interpreted = False,
     as_json: AsJson = False,
+    *,
+    options: Json,
 ) -> None:
     """Count a game's tree: to a depth, or every game to its end."""
     found = games.find(game)
+    found.options("moves", options)
     api.require_tree(found)
 
     def answer(start: Any) -> None:

@@ -1,6 +1,7 @@
 """The registry: every game is found here, by its name or from one of its positions."""
 
 import pkgutil
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -53,11 +54,13 @@ def built_in(name: str) -> GameType:
     return game
 
 
-def resolve(game: Any, position: Any = None) -> tuple[GameType, Any]:
+def resolve(
+    game: object, position: object = None, options: Mapping[str, object] | None = None
+) -> tuple[GameType, Any]:
     """The game and checked position that a caller means.
 
     `game` is a name, a class or a position. `position` is a position, its text, or None for the
-    usual start.
+    usual start. Some `options` choose among the rules of a game.
     """
     if isinstance(game, str):
         found = find(game)
@@ -69,6 +72,7 @@ def resolve(game: Any, position: Any = None) -> tuple[GameType, Any]:
         found = game
     else:
         found, position = of(game), game if position is None else position
+    found = found.selected(options or {})
     if position is None or isinstance(position, str):
         return found, found.notation.read(position)
     if type(position).__name__ != type(found.notation.start()).__name__:
@@ -77,7 +81,7 @@ def resolve(game: Any, position: Any = None) -> tuple[GameType, Any]:
     return found, position
 
 
-def of(position: Any) -> GameType:
+def of(position: object) -> GameType:
     """The game to which a position belongs."""
     if hasattr(position, "game_name"):
         return find(position.game_name())

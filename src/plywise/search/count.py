@@ -62,7 +62,7 @@ class _Walk(jit.Struct):
     """A row for each depth."""
 
 
-def perft(position: Any, depth: int, compiled: bool = True, stop: jit.Flag | None = None) -> Perft:
+def perft(position: Game, depth: int, compiled: bool = True, stop: jit.Flag | None = None) -> Perft:
     """Counts the lines of `depth` moves. Chance events branch, but use up no depth.
 
     A line stops where the game ends, unless the class sets `perft_ignores_outcome = True`: then it
@@ -115,7 +115,7 @@ def _branch(walk: _Walk, position: Game, depth: int, ply: int) -> int:
     return leaves
 
 
-def census(position: Any, compiled: bool = True, stop: jit.Flag | None = None) -> Census:
+def census(position: Game, compiled: bool = True, stop: jit.Flag | None = None) -> Census:
     """Counts every game from a position. Ctrl-C or `stop` raises KeyboardInterrupt.
 
     It visits each position once and adds up the ways to reach it, so the tree may be far larger

@@ -4,7 +4,6 @@ With probability `error_rate` they pick any legal move, all alike; otherwise the
 """
 
 import math
-from typing import Any
 
 from plywise import jit
 from plywise.game import CHANCE, Game, Request
@@ -44,12 +43,12 @@ class Expectimax(Textbook):
     kernel = jit.kernel(expectimax)
     walk_type = Opponent
 
-    def begin(self, position: Any, request: Request) -> None:
+    def begin(self, position: Game, request: Request) -> None:
         super().begin(position, request)
         self.trace.fallible = request.options.get(
             "fallible", MAX if position.player == MIN else MIN
         )
         self.trace.error_rate = request.options.get("error_rate", 1.0)
 
-    def needs_every_move(self, position: Any) -> bool:
+    def needs_every_move(self, position: Game) -> bool:
         return bool(position.player == self.trace.fallible)

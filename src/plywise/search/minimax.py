@@ -1,7 +1,6 @@
 """Minimax: MAX takes its highest child and MIN its lowest."""
 
 import math
-from typing import Any
 
 from plywise import jit
 from plywise.game import Game, Request
@@ -30,6 +29,6 @@ class Minimax(Textbook):
 
     kernel = jit.kernel(minimax)
 
-    def search(self, position: Any, request: Request) -> Findings:
+    def search(self, position: Game, request: Request) -> Findings:
         self.kernel = (Expectiminimax if hasattr(position, "chances") else Minimax).kernel
         return super().search(position, request)

@@ -5,7 +5,6 @@ to pass, so together they expand the tree in best-first order.
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -83,13 +82,13 @@ class Mtdf(Textbook):
     kernel = one_pass
     walk_type = Memory
 
-    def begin(self, position: Any, request: Request) -> None:
+    def begin(self, position: Game, request: Request) -> None:
         super().begin(position, request)
         if not len(self.trace.table):
             self.trace.table = np.zeros(TABLE_ENTRIES, ENTRY)
         self._guess = 0.0
 
-    def value(self, position: Any, at: Place) -> tuple[float, list[int]]:
+    def value(self, position: Game, at: Place) -> tuple[float, list[int]]:
         walk, guess = self.trace, self._guess
         walk.salt += 2**16
         lower, upper = -math.inf, math.inf

@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from plywise import jit
-from plywise.game import CHANCE, MAX_DEPTH, Limit, Request
+from plywise.game import CHANCE, MAX_DEPTH, Game, Limit, Request
 from plywise.search import hooks
 from plywise.search.control import supervise
 from plywise.search.findings import Findings, Line
@@ -31,14 +31,14 @@ class Textbook:
         self.trace: Any = self.walk_type(halt=jit.Flag())
         self._run: Callable[..., float]
 
-    def begin(self, position: Any, request: Request) -> None:
+    def begin(self, position: Game, request: Request) -> None:
         self.trace.begin(position)
 
-    def value(self, position: Any, at: Place) -> tuple[float, list[int]]:
+    def value(self, position: Game, at: Place) -> tuple[float, list[int]]:
         """One search: the value as player 0 sees it, and the best line."""
         return self._run(self.trace, position, at), self.trace.best_line(at.ply)
 
-    def search(self, position: Any, request: Request) -> Findings:
+    def search(self, position: Game, request: Request) -> Findings:
         limit = request.limit
         if limit.unset and hasattr(position, "textbook_depth"):
             limit = Limit(depth=position.textbook_depth)
@@ -62,7 +62,7 @@ class Textbook:
                 return replace(found, lines=[best, *others][: len(found.lines)])
         return found
 
-    def _supervised(self, position: Any, request: Request, single: bool) -> Findings:
+    def _supervised(self, position: Game, request: Request, single: bool) -> Findings:
         walk, last = self.trace, request.limit.depth or MAX_DEPTH
         walk.nodes, walk.max_nodes = 0, request.limit.nodes or 2**62
         found = Findings([_unsearched(position)], 0, 0, 0.0)
@@ -90,11 +90,11 @@ class Textbook:
         run = supervise(work, walk.halt, request.limit.seconds(), request.stop)
         return replace(found, nodes=walk.nodes, seconds=run.seconds, interrupted=run.interrupted)
 
-    def needs_every_move(self, position: Any) -> bool:
+    def needs_every_move(self, position: Game) -> bool:
         """Whether the position's own value differs from that of its best move."""
         return False
 
-    def _lines(self, position: Any, depth: int, top: int) -> tuple[float, list[Line]]:
+    def _lines(self, position: Game, depth: int, top: int) -> tuple[float, list[Line]]:
         """The position's value and its best lines, for the side to move."""
         sign, root = hooks.sign(position), Place(depth)
         apart = self.needs_every_move(position)
@@ -112,7 +112,7 @@ class Textbook:
         return sign * value if apart else lines[0].value, lines[:top]
 
 
-def _decisive(position: Any, line: Line) -> bool:
+def _decisive(position: Game, line: Line) -> bool:
     return abs(line.value) >= hooks.max_score(position)
 
 
@@ -128,5 +128,5 @@ def _timed(lines: list[Line], shallower: Findings, depth: int) -> list[Line]:
     return [best, *(line for line in lines if line.moves[0] != best.moves[0])][: len(lines)]
 
 
-def _unsearched(position: Any) -> Line:
+def _unsearched(position: Game) -> Line:
     return Line(hooks.choices(position)[:1], hooks.sign(position) * hooks.estimate(position))

@@ -1,11 +1,11 @@
 """One call of `solve`: its clock, its node count and its memory, across all the methods tried."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, ParamSpec, TypeVar
+from dataclasses import dataclass
+from typing import ParamSpec, TypeVar
 
 from plywise import jit
-from plywise.game import Game, Json, Request
+from plywise.game import Game, Request
 from plywise.search.control import supervise
 from plywise.search.solve.effort import NO_LIMIT, new_effort
 
@@ -23,12 +23,13 @@ class Proof:
     """For the side to move."""
     plies: int | None
     best: int | None
-    extra: Json = field(default_factory=dict)
+    error: float | None = None
+    win_probability: float | None = None
 
 
 class Attempt:
     def __init__(self, root: Game, request: Request, memory_mb: int) -> None:
-        self.root: Any = root
+        self.root = root
         self.request = request
         self.memory_mb = memory_mb
         self.effort = new_effort(root, request.history)

@@ -1,5 +1,7 @@
 """Chooses the methods for a game, shares the effort among them, and words the answer."""
 
+from dataclasses import replace
+
 from plywise import jit
 from plywise.errors import InputError, LimitError
 from plywise.game import Game, Request, Solution, whole_number
@@ -48,7 +50,8 @@ def solve(position: Game, request: Request, memory_mb: int | None = None) -> Sol
         return Solution(None, None, None, *work, str(stop) or "it was stopped", cut)
     work = attempt.effort.nodes, attempt.seconds, solver.method
     answer = proof.value, proof.plies, proof.best
-    return Solution(*answer, *work, None, attempt.interrupted, extra=proof.extra)
+    solution = Solution(*answer, *work, None, attempt.interrupted)
+    return replace(solution, error=proof.error, win_probability=proof.win_probability)
 
 
 def _method_for(position: Game, request: Request) -> str:

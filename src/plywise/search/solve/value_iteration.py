@@ -46,15 +46,15 @@ def iterate(attempt: Attempt, graph: Graph) -> Proof:
     if high - low > TOLERANCE * scale:
         raise Unproved(f"the bounds on the value stopped closing, at {low:.9g} and {high:.9g}")
     value = round((low + high) / 2 / scale, DIGITS) * scale + 0.0
-    extra = {"error": max(abs(high - value), abs(value - low))}
+    error = max(abs(high - value), abs(value - low))
     outcomes = graph.outcomes[:size][graph.players[:size] == ENDED]
-    if not bounds.endless and (abs(outcomes) == scale).all():
-        extra["win_probability"] = (1 + value / scale) / 2
+    decisive = not bounds.endless and (abs(outcomes) == scale).all()
+    win_probability = (1 + value / scale) / 2 if decisive else None
     if attempt.root.player == CHANCE:
-        return Proof(value, None, None, extra)
+        return Proof(value, None, None, error, win_probability)
     choices = floors[graph.targets[: graph.first_edge[ROOT + 1]]]
     best = bounds.progress if choices[bounds.progress] >= low else choices.argmax()
-    return Proof(value, None, int(graph.root_moves[best]), extra)
+    return Proof(value, None, int(graph.root_moves[best]), error, win_probability)
 
 
 @jit.kernel
