@@ -13,7 +13,7 @@ from plywise.games.fanorona.board import numbering
 from plywise.games.fanorona.board.board import Board, Endgames, board_of
 from plywise.games.fanorona.rules import WHITE, Position
 from plywise.search.tables import codes
-from plywise.search.tables.shelf import Shelf
+from plywise.search.tables.tablebase import Tablebase
 
 NUMBERING_VERSION = 1
 
@@ -38,7 +38,7 @@ def _cached(rows: int, columns: int, path: Path) -> Endgames:
 
 
 def extended(board: Board, stones: int, **building: Any) -> Endgames:
-    """The tables up to `stones` and any more that are stored. Keywords go to `Shelf.load`."""
+    """The tables up to `stones` and any more that are stored. Keywords go to `Tablebase.load`."""
     _cached.cache_clear()  # Windows cannot replace a file while it is mapped.
     try:
         return _load(board, stones, **building)
@@ -61,14 +61,14 @@ def _load(plain: Board, stones: int, **building: Any) -> Endgames:
             f"tables of {stones} stones are too large: {board.name} has at most {max(by_stones)}"
         )
     path = path_for(board)
-    shelf = Shelf(
+    tablebase = Tablebase(
         path,
         f"{path.stem}, numbering {NUMBERING_VERSION}",
         Position(0, 0, WHITE, board),
         [table for tables in by_stones.values() for table in tables],
         f"`plywise train {board.name} --stones N` rebuilds it",
     )
-    results = shelf.load(shelf.tables.index(by_stones[stones][-1]) + 1, **building)
+    results = tablebase.load(tablebase.tables.index(by_stones[stones][-1]) + 1, **building)
     board.endgames.results = results
     board.endgames.stones = max(
         total for total, tables in by_stones.items() if tables[-1].stop <= len(results)

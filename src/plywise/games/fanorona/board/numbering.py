@@ -17,7 +17,7 @@ from plywise.games.fanorona import MAX_TABLE_STONES
 from plywise.games.fanorona.board.bitboards import members
 from plywise.games.fanorona.board.board import Board, Endgames
 from plywise.search.tables.retrograde import Table
-from plywise.search.tables.shelf import MAX_POSITIONS
+from plywise.search.tables.tablebase import MAX_POSITIONS
 
 _WIDTH = 48
 _CHOOSE = np.array([[comb(n, k) for n in range(_WIDTH)] for k in range(MAX_TABLE_STONES)])

@@ -23,7 +23,7 @@ def _silent(what: str, done: float, total: float) -> None:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Tablebase:
     path: Path
     title: str
     example: Numbered

@@ -9,7 +9,7 @@ import pytest
 from plywise.errors import LimitError, RulesError, StorageError
 from plywise.search.tables import codes, retrograde
 from plywise.search.tables.retrograde import Table
-from plywise.search.tables.shelf import Shelf
+from plywise.search.tables.tablebase import Tablebase
 
 SIZE = 40
 TABLES = [Table(name, index * SIZE, (index + 1) * SIZE) for index, name in enumerate("abc")]
@@ -79,8 +79,8 @@ def by_definition(edges):
     return [known.get(node, (0, 0)) for node in range(len(edges))]
 
 
-def shelf(folder, seed=0, title="random graphs"):
-    return Shelf(
+def tablebase(folder, seed=0, title="random graphs"):
+    return Tablebase(
         folder / "graphs.tables", title, Node(random_edges(seed)), TABLES, "build it again"
     )
 
@@ -88,19 +88,19 @@ def shelf(folder, seed=0, title="random graphs"):
 def load(folder, wanted, **keywords):
     """The results, and the names of the tables that had to be built."""
     built = set()
-    results = shelf(folder, **keywords).load(wanted, lambda what, *_: built.add(what[0]))
+    results = tablebase(folder, **keywords).load(wanted, lambda what, *_: built.add(what[0]))
     return results.tolist(), "".join(sorted(built))
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_results_and_distances_are_those_of_the_definition(tmp_path, seed):
-    results = shelf(tmp_path, seed).load(3, threads=2).tolist()
+    results = tablebase(tmp_path, seed).load(3, threads=2).tolist()
     decoded = [(codes.outcome_of(code), codes.plies_of(code)) for code in results]
     assert decoded == by_definition(random_edges(seed))
 
 
 def test_verifying_finds_any_one_wrong_result(tmp_path):
-    example, results = Node(random_edges(0)), shelf(tmp_path).load(1)
+    example, results = Node(random_edges(0)), tablebase(tmp_path).load(1)
     for number in range(SIZE):
         wrong = results.copy()
         wrong[number] = 0 if wrong[number] else codes.NOW - 5
@@ -117,7 +117,7 @@ def test_stored_tables_are_mapped_and_not_built_again(tmp_path):
     results, built = load(tmp_path, 3)
     assert built == "abc"
     assert load(tmp_path, 1) == (results, "")
-    assert not shelf(tmp_path).load(1).flags.writeable
+    assert not tablebase(tmp_path).load(1).flags.writeable
 
 
 def test_an_interrupted_build_resumes_with_the_next_table(tmp_path):
@@ -126,7 +126,7 @@ def test_an_interrupted_build_resumes_with_the_next_table(tmp_path):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        shelf(tmp_path).load(3, interrupt)
+        tablebase(tmp_path).load(3, interrupt)
     assert [path.name for path in tmp_path.iterdir()] == ["graphs.tables"]
     assert load(tmp_path, 3) == (load(tmp_path / "afresh", 3)[0], "c")
 
@@ -170,4 +170,4 @@ def test_tables_that_cannot_be_saved_are_still_used(tmp_path):
     (tmp_path / "file").touch()
     assert load(tmp_path / "file", 2) == load(tmp_path, 2)
     with pytest.raises(StorageError, match="cannot write"):
-        shelf(tmp_path / "file").load(1, must_save=True)
+        tablebase(tmp_path / "file").load(1, must_save=True)
