@@ -11,13 +11,14 @@ from plywise.cli.uci import settings
 from plywise.web.app import create_app
 
 POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 
 
 def arguments(name, function):
     for place, parameter in enumerate(inspect.signature(function).parameters.values()):
         at = f" at {place}" if parameter.kind in POSITIONAL else ""
         yield f"argument {name}({parameter.name}){at}"
-        if parameter.default is not parameter.empty:
+        if parameter.default is not parameter.empty or parameter.kind in VARIADIC:
             yield f"optional {name}({parameter.name})"
 
 

@@ -40,3 +40,24 @@ def test_a_match_goes_on_from_its_journal(tmp_path):
     )
     assert (result.resumed, result.games, result.wins + result.draws >= 1) == (6, 10, True)
     assert output.read_text().startswith((FORMAT_1 / "games.txt").read_text())
+
+
+@pytest.mark.parametrize(
+    ("file", "count", "first", "last"),
+    [
+        ("chess.pgn", 8, "e2e3", "f6d7"),
+        ("backgammon.mat", 4, "8/3 8/2", "bar/24* 8/4"),
+        ("fanorona.fan", 6, "e2-e3A", "g4-f4A"),
+        ("minesweeper.txt", 5, [3, 3], [6, 6]),
+        ("tictactoe.txt", 7, "b2", "c3"),
+        ("gomoku.txt", 6, "i2", "d2"),
+        ("connect4.txt", 30, "5", "5"),
+        ("pig.txt", 93, "roll", "roll"),
+    ],
+)
+def test_a_record_is_reviewed_whole(file, count, first, last):
+    review = plywise.review_games(FORMAT_1 / "records" / file, depth=1, workers=1)
+    moves = [move.move for move in review.games[0].moves]
+    assert {problem["message"] for problem in review.problems} <= {"the game is unfinished"}
+    assert len(review.games) == 1
+    assert (len(moves), moves[0], moves[-1]) == (count, first, last)
