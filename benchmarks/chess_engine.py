@@ -1,34 +1,75 @@
 """The chess engine beside Stockfish, Glaurung and Ethereal, on one thread each.
 
     python benchmarks/chess_engine.py [perft] [speed] [start] [memory] [tactics] [levels]
-                                      [glaurung] [ethereal] [--games N] [--workers N]
+                                      [glaurung] [ethereal] [stockfish] [--games N] [--workers N]
+                                      [--ethereal FILE] [--stockfish FILE]
 
 perft     leaves a second, beside Stockfish
-speed     nodes a second and depth after a second, beside Stockfish and Glaurung
+speed     nodes a second and depth after a second, beside all three
 start     seconds until plywise-uci is ready, warm and cold
 memory    the peak over a long search, less the hash
 tactics   the Win at Chess positions, at a second each
 levels    each level against the one below
-glaurung, ethereal   a match at 4 s + 0.04 s, which resumes if it is interrupted
+glaurung, ethereal, stockfish   a match at 4 s + 0.04 s, which resumes if it is interrupted
+
+Every figure names the peer's build. Debian's are made without popcnt or AVX, so give --ethereal or
+--stockfish one that was built for this processor. For Ethereal: `apt-get source ethereal-chess`,
+install libfathom-dev, and compile with -O3 -march=native -DUSE_POPCNT.
 """
 
 import os
+import platform
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import chess.engine
 from common import compare, match, program, reference, run_parts
 
 import plywise
-from plywise.games.chess import CHESS
+from plywise.games.chess import CHESS, DEFAULT_OVERHEAD_MS
 from plywise.games.chess.benchmark import POSITIONS
 
 UCI = [sys.executable, "-m", "plywise.cli.uci"]
 PERFTS = list(zip(POSITIONS[:3], (6, 5, 5), strict=True))
 HASH_MB = 64
+PROGRAMS = {"stockfish": "stockfish", "ethereal": "ethereal-chess", "glaurung": "glaurung"}
+
+
+class Peer(NamedTuple):
+    path: str
+    build: str
+    settings: dict
+    """Those that put it on equal terms, under its own names."""
+
+
+def peer(name, arguments):
+    """The program given on the command line, or else the installed one. None if there is none."""
+    given = getattr(arguments, name, None)
+    if not (path := str(given.resolve()) if given else program(PROGRAMS[name])):
+        return None
+    with chess.engine.SimpleEngine.popen_uci(path, timeout=60) as engine:
+        title, options = engine.id["name"], list(engine.options)
+    overheads = [one for one in options if one.replace(" ", "").lower() == "moveoverhead"]
+    settings = {"Hash": HASH_MB} | dict.fromkeys(overheads, DEFAULT_OVERHEAD_MS)
+    return Peer(path, f"{title} ({origin(path)}, {popcnt(path)})", settings)
+
+
+def origin(path):
+    packaged = shutil.which("dpkg") and subprocess.run(["dpkg", "-S", path], capture_output=True)
+    return "Debian's build" if packaged and packaged.returncode == 0 else path
+
+
+def popcnt(path):
+    """Whether the program counts bits with the processor's instruction, read from its code."""
+    if not shutil.which("objdump") or platform.machine() != "x86_64":
+        return "popcnt unknown"
+    code = subprocess.run(["objdump", "-d", path], capture_output=True).stdout
+    return "with popcnt" if b"\tpopcnt" in code else "without popcnt"
 
 
 def engine_of(command):
@@ -41,18 +82,18 @@ def engine_of(command):
 def perft(arguments):
     counts = [plywise.count("chess", fen, depth=depth) for fen, depth in PERFTS]
     leaves, theirs = sum(count.leaves for count in counts), None
-    if path := program("stockfish"):
+    if rival := peer("stockfish", arguments):
 
         def seconds(script):
             started = time.perf_counter()
-            said = subprocess.run(path, input=script, text=True, capture_output=True).stdout
+            said = subprocess.run(rival.path, input=script, text=True, capture_output=True).stdout
             return time.perf_counter() - started, said
 
         taken, said = seconds("".join(f"position fen {f}\ngo perft {d}\n" for f, d in PERFTS))
         assert all(f"Nodes searched: {count.leaves}\n" in said for count in counts)
         theirs = leaves / (taken - seconds("isready\n")[0])
     ours = leaves / sum(count.seconds for count in counts)
-    compare("perft", ours, "Stockfish", theirs, "leaves a second")
+    compare("perft", ours, rival and rival.build, theirs, "leaves a second")
 
 
 def speed(arguments):
@@ -64,10 +105,11 @@ def speed(arguments):
         return rate, sum(info["depth"] for info in found) / len(found)
 
     rate, depth = measured(UCI)
-    for name in ("stockfish", "glaurung"):
-        theirs = measured(path) if (path := program(name)) else (None, None)
-        compare("search", rate, name.title(), theirs[0], "nodes a second")
-        compare("mean depth in a second", depth, name.title(), theirs[1], "plies")
+    for name in PROGRAMS:
+        rival = peer(name, arguments)
+        theirs = measured(rival.path) if rival else (None, None)
+        compare("search", rate, rival and rival.build, theirs[0], "nodes a second")
+        compare("mean depth in a second", depth, rival and rival.build, theirs[1], "plies")
 
 
 def start(arguments):
@@ -122,10 +164,12 @@ def levels(arguments):
 
 
 def against(name, arguments):
-    if (path := program(name)) and (openings := reference("chess/openings.fen")):
+    if (rival := peer(name, arguments)) and (openings := reference("chess/openings.fen")):
         conditions = {"clock": "4+0.04", "openings": openings}
         conditions |= {"adjudicate_win": 9, "adjudicate_draw": 0.1}
-        players = f"engine:hash={HASH_MB}", f"uci:{path},Hash={HASH_MB}"
+        settings = ",".join(f"{option}={value}" for option, value in rival.settings.items())
+        players = f"engine:hash={HASH_MB}", f"uci:{rival.path},{settings}"
+        print(f"Against {rival.build}, with {settings}")
         match("chess", *players, games=arguments.games, workers=arguments.workers, **conditions)
 
 
@@ -134,14 +178,20 @@ def glaurung(arguments):
 
 
 def ethereal(arguments):
-    against("ethereal-chess", arguments)
+    against("ethereal", arguments)
+
+
+def stockfish(arguments):
+    against("stockfish", arguments)
 
 
 if __name__ == "__main__":
     run_parts(
         __doc__,
         [perft, speed, start],
-        [memory, tactics, levels, glaurung, ethereal],
+        [memory, tactics, levels, glaurung, ethereal, stockfish],
         games=200,
         workers=1,
+        ethereal=None,
+        stockfish=None,
     )
