@@ -98,6 +98,15 @@ def test_the_best_move_is_held_until_released(go, release):
         assert ask(release, "bestmove")[-1] == "bestmove a1a8"
 
 
+@pytest.mark.parametrize("waiting", ["go ponder wtime 1000 btime 1000", "go infinite"])
+def test_a_new_go_ends_a_search_that_was_never_stopped(waiting):
+    with dialogue() as ask:
+        ask(f"position startpos moves e2e4\n{waiting}", "info depth 2")
+        answer = ask("ucinewgame\nposition fen 7k/8/6K1/8/8/8/8/R7 w - -\ngo depth 3", "bestmove")
+        assert answer[-1] == "bestmove a1a8"
+        assert ask("isready", "readyok") == ["readyok"]
+
+
 def test_it_survives_whatever_it_is_told():
     with dialogue() as ask:
         nonsense = "frobnicate\nsetoption name Hash value lots\nposition fen 8/8 w\ngo depth 1"

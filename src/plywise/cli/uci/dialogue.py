@@ -36,11 +36,7 @@ class Dialogue:
         """Returns after `quit` or the last line, once all that was asked has been answered."""
         quitting = not all(map(self._obey, lines))
         for go in list(self._searches):
-            if (
-                quitting
-                or go.is_open_ended
-                or ("ponder" in go.flags and not go.ponder_over.is_set())
-            ):
+            if quitting or go.awaits_a_command:
                 go.halt()
         if patient or self._engine:
             self._waiting.join()
@@ -58,6 +54,10 @@ class Dialogue:
             names = [f"id name Plywise {__version__}", "id author the Plywise project"]
             self._say("\n".join([*names, *settings.declarations(), "uciok"]))
         elif command == "go":
+            for go in list(self._searches):
+                if go.awaits_a_command:
+                    go.superseded = True
+                    go.halt()
             go = read_go(words[place + 1 :])
             self._searches.append(go)
             self._waiting.put((command, go))
@@ -93,6 +93,7 @@ class Dialogue:
             self._note(f"error: {error}")
         if isinstance(argument, Go):
             self._searches.remove(argument)
+            answer = None if argument.superseded else answer
         if answer:
             self._say(answer)
 

@@ -29,10 +29,18 @@ class Go:
     """Ends the pondering: set by `ponderhit`, and by `stop`."""
     released: threading.Event = field(default_factory=threading.Event)
     """Lets an infinite or pondering search give its move."""
+    superseded: bool = False
+    """By another `go`, whose sender would take this one's `bestmove` for the answer."""
 
     @property
     def is_open_ended(self) -> bool:
         return "infinite" in self.flags or not self.numbers
+
+    @property
+    def awaits_a_command(self) -> bool:
+        """Whether only `stop` or `ponderhit` can end it."""
+        pondering = "ponder" in self.flags and not self.ponder_over.is_set()
+        return not self.stop.is_set() and (pondering or self.is_open_ended)
 
     def halt(self) -> None:
         self.stop.set()
