@@ -23,6 +23,14 @@ BUSY = "r3k2r/1P2ppbp/5n2/2pP4/1b6/2N5/4PPPP/R3K1NR w KQkq c6 0 12"
         START.removesuffix(" 0 1"),
         START.removesuffix("0 1") + 'bm e4; id "start";',
         f'[FEN "{START}"]',
+        f"What would you play here? {START}. Thanks!",
+        f"FEN:\n`{START}`\nWhite to move, mate in 2",
+        f'[Event "Puzzle"]\n[SetUp "1"]\n[FEN "{START}"]\n\n*',
+        f" +---+---+\n | r | n |\n\nFen: {START}\nKey: 8F8F01D4562F59FB\nCheckers:",
+        f"https://lichess.org/analysis/standard/{START.replace(' ', '_')}?color=white",
+        f"https://www.chess.com/analysis?fen={START.replace('/', '%2F').replace(' ', '+')}&flip=1",
+        f"00a1B,{START},e2e4 e7e5,1500",
+        f"12) {START.removesuffix(' 0 1')} 1. e4!",
     ],
 )
 def test_an_untidy_fen_is_the_same_position(text):
@@ -33,6 +41,9 @@ def test_an_untidy_fen_is_the_same_position(text):
     ("fen", "words"),
     [
         ("", "no FEN"),
+        (f"Before: {START}\nAfter: {BUSY}", "2 different positions"),
+        (f"position fen {START} moves e2e4", "without a list of moves"),
+        (f"See {START.replace('KQkq', 'KQxq')} here", "8 ranks|castling"),
         ("8/8/8/8/8/8/8 w - -", "8 ranks"),
         ("k7/8/8/8/8/8/8/K8 w - -", "9 squares"),
         ("k7/8/8/8/8/8/8/8 w - -", "White has no king"),

@@ -1,6 +1,6 @@
 """Reads and writes Polyglot opening books."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import chess
@@ -20,7 +20,7 @@ def book_moves(path: Path, position: Position) -> dict[int, int]:
     try:
         with chess.polyglot.open_reader(path.expanduser()) as book:
             keys = [book[at].key for at in range(0, len(book), len(book) // _SPOT_CHECKS + 1)]
-            entries = list(book.find_all(to_board(position)))
+            entries = [one for board in _boards(position) for one in book.find_all(board)]
     except OSError as error:
         if error.strerror:
             raise InputError(f"cannot read the book {path}: {error.strerror}") from error
@@ -28,6 +28,21 @@ def book_moves(path: Path, position: Position) -> dict[int, int]:
     if not keys or keys != sorted(keys):
         raise _no_book(path)
     return {from_move(position, entry.move): entry.weight for entry in entries}
+
+
+def _boards(position: Position) -> Iterator[chess.Board]:
+    """The position under each key that it may have.
+
+    Polyglot hashes the en passant file even if the capture is illegal, when a Position forgets it.
+    """
+    yield to_board(position)
+    if position.halfmoves == 0 and not position.passant:
+        for square in chess.SquareSet(chess.BB_RANK_3 if position.player else chess.BB_RANK_6):
+            board = to_board(position)
+            board.ep_square = square
+            if board.has_pseudo_legal_en_passant() and not board.has_legal_en_passant():
+                if not board.status() & chess.STATUS_INVALID_EP_SQUARE:
+                    yield board
 
 
 def _no_book(path: Path) -> InputError:

@@ -27,7 +27,7 @@ class ChessNotation(Notation[Position]):
         return self.parse(chess.STARTING_FEN)
 
     def parse(self, text: str) -> Position:
-        return fen.parse(text, chess960=self.game.entry.name == "chess960")
+        return fen.read(text, chess960=self.game.entry.name == "chess960")
 
     def format(self, position: Position) -> str:
         return to_board(position).fen()

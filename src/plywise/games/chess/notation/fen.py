@@ -5,6 +5,8 @@ are well defined there, and published perft suites hold such positions.
 """
 
 import re
+from contextlib import suppress
+from urllib.parse import unquote_plus
 
 import chess
 
@@ -22,6 +24,50 @@ _WRAPPED = re.compile(r"""(?:\[\s*fen\s+|(?:position\s+)?fen:?\s+)?["']?(.*?)["'
 _OPERATION = re.compile(r"[;A-Za-z]")
 _COUNTER_OPERATION = re.compile(r"(?:^|;)\s*(hmvc|fmvn) ([^;]*)")
 _DASHES = str.maketrans("–—−", "---")
+_NO_MOVES = "give the position alone, without a list of moves"
+_URL = re.compile(r"https?://\S+|(?:www\.)?(?:lichess\.org|chess\.com)/\S+")
+_EMBEDDED = re.compile(
+    r"""(?<![^\W_])(?:[1-8pnbrqkPNBRQK]{1,8}/){7}[1-8pnbrqkPNBRQK]{1,8}\s+[wb]
+    (?: \s+(?:-|[KQA-Hkqa-h]{1,4})\s+(?:-|[a-h][36])(?![\w-])
+        (?:\s+[0-9]+\s+[0-9]+)?+(?![ \t]*-?[0-9]++(?![.…]))
+      | (?=[ \t]*(?:$|[.,;)\]"'`])) )""",
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+def read(text: str, chess960: bool) -> Position:
+    """The one position in a pasted text: a sentence, a link, PGN tags or an engine's output."""
+    plain = _URL.sub(lambda url: unquote_plus(url[0]).replace("_", " "), text).translate(_DASHES)
+    found = list(_EMBEDDED.finditer(plain))
+    fens = list(dict.fromkeys(texts.one_line(one[0]) for one in found))
+    if len(fens) > 1:
+        raise PositionError(f"the text holds {len(fens):,} different positions; give one")
+    try:
+        return parse(text, chess960)
+    except PositionError:
+        if not found:
+            raise
+    if re.match(r"\s+moves\s+[a-h][1-8]", plain[found[0].end() :]):
+        raise PositionError(_NO_MOVES)
+    return parse(fens[0], chess960)
+
+
+def parse_tag(text: str, chess960: bool) -> Position:
+    """A game's FEN tag, which programs often write with castling rights that do not fit it.
+
+    With all the men on the board, those mean Chess960 without its Variant tag. Otherwise they are
+    left over from a position editor, and are dropped.
+    """
+    with suppress(ValueError):
+        board = chess.Board(text, chess960=chess960)
+        rights, usable = board.castling_rights, board.clean_castling_rights()
+        if rights != usable and board.occupied.bit_count() == 32:
+            shuffled = chess.Board(text, chess960=True)
+            if shuffled.pawns == chess.BB_RANK_2 | chess.BB_RANK_7 and shuffled.is_valid():
+                return parse(text, chess960=True)
+        if rights != usable and set(text.split()[2]) <= set("KQkq"):
+            return parse(board.fen(), chess960)
+    return parse(text, chess960)
 
 
 def parse(text: str, chess960: bool) -> Position:
@@ -188,7 +234,7 @@ def _set_counters(board: chess.Board, rest: str) -> None:
             f"{texts.quoted(rest)}"
         )
     if re.match(r"moves\b", operations):
-        raise PositionError("give the position alone, without a list of moves")
+        raise PositionError(_NO_MOVES)
     counters = dict(zip(("hmvc", "fmvn"), numbers, strict=False))
     counters.update(_COUNTER_OPERATION.findall(operations))
     board.halfmove_clock = _counter("halfmove clock", counters.get("hmvc", "0"))

@@ -1,6 +1,7 @@
 """Reads a move in SAN or UCI as people type it, and says why one cannot be played."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 import chess
@@ -8,7 +9,8 @@ import chess
 from plywise import text as texts
 from plywise.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError
 
-_FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞–—×", "KQRBNKQRBN--x", "♙♟ ")
+_STANDARD = re.compile("(?:[KQRBN][a-h]?x?|[a-h]x)?[a-h][1-8][+#]?")
+_FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞‐‑–—−×", "KQRBNKQRBN-----x", "♙♟ ")
 _DECORATION = re.compile(r"^[0-9]+\.+|(?:e\.?p\.?|[+#!?]){1,8}$")
 _CASTLING = re.compile("[o0]-?[o0](-?[o0])?", re.I)
 _SQUARES = r"([a-h])?([1-8])?[-x:]?([a-h][1-8])(?:[=/(]?([nbrqkp])\)?)?"
@@ -27,6 +29,9 @@ class _Reading(NamedTuple):
 
 def parse_move(board: chess.Board, text: str) -> chess.Move:
     """The legal move that a text names. Letter case decides only between bishop and b-file."""
+    if _STANDARD.fullmatch(text):
+        with suppress(ValueError):
+            return board.parse_san(text)  # Quicker, for the many moves of a large file.
     typed = texts.one_line(text)
     bare = _DECORATION.sub("", typed.translate(_FIGURINES))
     if castling := _CASTLING.fullmatch(bare):
