@@ -9,7 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import plywise
+from plywise import games
+from plywise.base.judge import judge_of
 from plywise.base.review import Problem
+from plywise.game import Limit, Request
+from plywise.games.chess import lichess
+from plywise.games.chess.engine.scores import MATE
 from plywise.games.chess.records import reader
 from plywise.study.review import Upload
 
@@ -38,10 +43,9 @@ def test_a_blunder_is_marked_and_named_in_words():
     (game,) = reviewed(GAME).games
     blunder = game.moves[8]
     assert (game.players, [move.move for move in game.moves]) == (["René", "Zoë"], MOVES)
-    assert (blunder.verdict, blunder.comment) == ("blunder", "loses a bishop")
-    assert blunder.accuracy == pytest.approx(
-        103.1668 * math.exp(-0.04354 * blunder.loss) - 2.1669, abs=0.01
-    )
+    assert (blunder.verdict, blunder.comment[:14]) == ("blunder", "loses a bishop")
+    drop = 50 * (game.moves[7].advantage - blunder.advantage)
+    assert blunder.accuracy == pytest.approx(103.1668 * math.exp(-0.04354 * drop) - 2.1669, abs=0.1)
     assert game.summary[0]["accuracy"] < game.summary[1]["accuracy"]
     assert reviewed("1. f3 e5 2. g4 Qh4#").games[0].moves[2].comment == "allows mate in 1"
 
@@ -146,3 +150,81 @@ def test_a_book_is_read_by_python_chess_and_played_from(tmp_path):
         assert reader.find(board).move.uci() == "e1g1"
     found = plywise.analyse("chess", board.fen(), depth=2, book=book)
     assert (found.best, found.source) == ("e1g1", "book")
+
+
+def test_a_book_move_is_found_where_en_passant_is_pinned(tmp_path):
+    board = chess.Board()
+    for move in "e4 e5 f4 exf4 e5 Qe7 Nf3 d5".split():
+        board.push_san(move)
+    assert board.has_pseudo_legal_en_passant()
+    assert not board.has_legal_en_passant()
+    (tmp_path / "game.pgn").write_text(f"{chess.Board().variation_san(board.move_stack)} 5. h4 *")
+    plywise.build_book(tmp_path / "game.pgn", tmp_path / "book.bin")
+    found = plywise.analyse("chess", board.fen(), depth=2, book=tmp_path / "book.bin")
+    assert (found.best, found.source) == ("h2h4", "book")
+
+
+def test_one_blunder_in_three_moves_gives_lichess_low_accuracy():
+    white, black = reviewed("1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7#").games[0].summary
+    assert white["accuracy"] > 80
+    assert black["accuracy"] == pytest.approx(21, abs=3)
+
+
+@pytest.mark.parametrize(
+    ("scores", "white", "black"),
+    [  # The figures that lila's own tests expect, to within 5.
+        ([15, 15], 100, 100),
+        ([-900, -900], 10, 100),
+        ([-900, 0], 10, 10),
+        ([15] * 20 + [-900], 50, 100),
+        ([15] * 21 + [900], 100, 50),
+    ],
+)
+def test_a_players_accuracy_is_lichess(scores, white, black):
+    scores = [lichess.START_SCORE, *scores]
+    weights = lichess.volatilities(scores)
+    for side, sign, expected in ((0, 1, white), (1, -1, black)):
+        plies = range(side, len(weights), 2)
+        moves = [lichess.move_accuracy(sign * scores[at], sign * scores[at + 1]) for at in plies]
+        assert lichess.player_accuracy(moves, weights[side::2]) == pytest.approx(expected, abs=5)
+
+
+def test_accuracy_does_not_see_past_ten_pawns():
+    assert lichess.move_accuracy(MATE - 3, 1000) == 100
+
+
+@pytest.mark.parametrize(
+    ("best", "played", "verdict"),
+    [
+        (MATE - 1, 700, "blunder"),
+        (MATE - 1, 701, "mistake"),
+        (MATE - 1, 999, "mistake"),
+        (MATE - 1, 1000, "inaccuracy"),
+        (MATE - 1, 2 - MATE, "blunder"),
+        (MATE - 1, MATE - 9, None),
+        (-700, 2 - MATE, "blunder"),
+        (-701, 2 - MATE, "mistake"),
+        (-1000, 2 - MATE, "inaccuracy"),
+        (8 - MATE, 2 - MATE, None),
+        (300, MATE - 9, None),
+    ],
+)
+def test_the_verdict_on_a_mate_depends_on_the_lead_without_it(best, played, verdict):
+    assert lichess.mate_verdict(best, played) == verdict
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "verdict", "comment"),
+    [
+        ("7k/6pp/8/8/8/8/6PP/1R5K w - - 0 1", "g3", "blunder", "misses mate in 1"),
+        ("7k/6pp/8/8/8/8/R5PP/1Q5K w - - 0 1", "g3", "inaccuracy", "misses mate in 1"),
+        ("7k/6pp/p7/8/8/8/6PP/1R5K b - - 0 1", "a5", "blunder", "allows mate in 1"),
+        ("7k/8/6K1/8/8/8/8/1R6 w - - 0 1", "Rb2", None, ""),
+    ],
+)
+def test_the_review_and_the_judge_agree_on_mates(fen, move, verdict, comment):
+    (judged,) = reviewed(f'[FEN "{fen}"]\n\n{move} *').games[0].moves
+    position, request = plywise.position("chess", fen), Request(Limit(depth=6))
+    retried = judge_of(games.find("chess")).assess(position, move, request)
+    assert (judged.verdict, judged.comment) == (verdict, comment)
+    assert (retried.verdict, retried.comment) == (verdict, comment)

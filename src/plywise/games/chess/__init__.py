@@ -20,6 +20,7 @@ CHESS = Entry(
         "notation": "plywise.games.chess.notation:ChessNotation",
         "analyst": "plywise.games.chess.analyst:ChessAnalyst",
         "session": "plywise.games.chess.session:ChessSession",
+        "judge": "plywise.games.chess.review.judge:ChessJudge",
         "reviewer": "plywise.games.chess.review:ChessReviewer",
         "external_engines": "plywise.games.chess.uci_client:UciPlayers",
         "trainer": "plywise.games.chess.train:ChessTrainer",

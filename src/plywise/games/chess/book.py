@@ -11,7 +11,7 @@ from plywise.base.review import Problem
 from plywise.errors import InputError, LimitError
 from plywise.game import Json, Progress, whole_number
 from plywise.games.chess import polyglot
-from plywise.games.chess.records import reader, tokens
+from plywise.games.chess.records import reader
 
 USUAL_PLIES = 20
 MAX_PLIES = 200
@@ -73,22 +73,22 @@ def build_book(
     return Book(str(target), games, len({key for key, _ in kept}), len(kept), problems)
 
 
-def _read(source: Path, progress: Progress | None) -> Iterator[reader.Record | Problem]:
+def _read(source: Path, progress: Progress | None) -> Iterator[reader.PgnGame | Problem]:
     content = text.read_text(source)
-    if not tokens.looks_like_pgn(content):
+    if not reader.evidence(content):
         yield Problem("it holds no PGN")
         return
     lines = content.count("\n") + 1
     try:
         for record in reader.read(content):
             yield record
-            if progress and isinstance(record, reader.Record):
+            if progress and isinstance(record, reader.PgnGame):
                 progress(source.name, record.raw.line, lines)
     except LimitError as error:
         raise LimitError(f"{source}: {error}") from None
 
 
-def _entries(record: reader.Record, plies: int) -> dict[tuple[int, int], int]:
+def _entries(record: reader.PgnGame, plies: int) -> dict[tuple[int, int], int]:
     board, weights = record.start.copy(), _WEIGHTS[reader.result_of(record.raw)]
     entries = {}
     for move in record.moves[:plies]:

@@ -9,9 +9,9 @@ from plywise.base.session import RESIGN, Session, Step
 from plywise.game import Json, Result
 from plywise.games.chess.notation import fen
 from plywise.games.chess.notation.boards import to_board
+from plywise.games.chess.records import writer
 
 _RESULTS = {None: "1/2-1/2", 0: "1-0", 1: "0-1"}
-_FROM_THE_GAME = ("Result", "FEN", "SetUp", "Variant")
 
 
 class ChessSession(Session):
@@ -33,20 +33,15 @@ class ChessSession(Session):
     def record(self, players: Sequence[str], tags: Mapping[str, str] | None = None) -> str:
         game = chess.pgn.Game()
         game.setup(to_board(self.history[0] if self.history else self.position))
-        for name, value in {"White": players[0], "Black": players[1], **(tags or {})}.items():
-            if name not in _FROM_THE_GAME:
-                game.headers[name] = tag_value(value)
+        writer.set_tags(
+            game, {"White": players[0], "Black": players[1], **(tags or {}), "Result": "*"}
+        )
         last = game.add_line(chess.Move.from_uci(step.action) for step in self._moves())
         if result := self.result():
             game.headers["Result"] = _RESULTS[result.winner]
             game.headers.setdefault("Termination", _termination(result))
             last.comments = [text.printable(text.one_line(result.reason))]
-        return game.accept(chess.pgn.StringExporter(columns=80)) + "\n"
-
-
-def tag_value(value: str) -> str:
-    """Any text as a PGN tag can hold it."""
-    return text.printable(text.one_line(value))
+        return writer.exported(game)
 
 
 def _termination(result: Result) -> str:

@@ -4,44 +4,36 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 import chess
 import chess.pgn
 
 from plywise import text as texts
-from plywise.base.review import Problem
-from plywise.errors import IllegalMoveError, InputError, MoveError, PositionError
+from plywise.base.review import Evidence, Problem
+from plywise.errors import IllegalMoveError, InputError, LimitError, MoveError, PositionError
 from plywise.games.chess.notation import fen, san
 from plywise.games.chess.notation.boards import to_board
-from plywise.games.chess.records import tokens
+from plywise.games.chess.records import glyphs, languages, tokens
+from plywise.games.chess.records.languages import ENGLISH
 from plywise.games.chess.records.tokens import RawGame, Token
-from plywise.games.chess.session import tag_value
+from plywise.games.chess.records.writer import set_tags
 
-_STANDARD = (
-    "",
-    "?",
-    "standard",
-    "chess",
-    "normal",
-    "classical",
-    "fromposition",
-    "wild/0",
-    "wild/1",
+_STANDARD = re.compile(
+    "|\\?|standard|normal|classical|orthodox|regular|rapid|blitz|bullet|lightning|untimed|thematic"
+    "|(from|custom|setup)?position|setup|odds(/.*)?|handicap|shuffle|nocastl(e|ing)|wild/[0-4]"
 )
-_SHUFFLED = ("chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "wild/fr")
-_NULL_MOVES = ("--", "z0", "0000", "@@@@", "null", "pass")
-_GLYPHS = {
-    **{"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6, "=": 10, "~": 13, "∞": 13},
-    **{"+=": 14, "+/=": 14, "⩲": 14, "=+": 15, "=/+": 15, "⩱": 15, "+/-": 16, "±": 16},
-    **{"-/+": 17, "∓": 17, "+-": 18, "-+": 19, "N": 146},
-}
-_CHECK_MARKS = ("+", "++", "#")
-_ROSTER = {name.lower(): name for name in (*chess.pgn.TAG_ROSTER, "FEN", "SetUp", "Variant")}
+"""Variant tags, without spaces and the word "chess", that change at most the starting position."""
+_CHESS960 = re.compile("960.*|fischerr?andom.*|d?frc|freestyle|wild/fr")
+_NULL_MOVES = ("--", "z0", "0000", "@@@@", "null", "pass", "<>")
+_KNOWN_TAGS = ("event", "white", "black", "result", "fen", "variant")
+_GAMES_SAMPLED = 20
 
 
 @dataclass(frozen=True)
-class Record:
+class PgnGame:
     """One game's main line, as far as it is legal. A tree is too deep to pickle."""
 
     raw: RawGame
@@ -49,42 +41,99 @@ class Record:
     start: chess.Board
     moves: list[chess.Move]
     complete: bool
+    language: str
 
     def tree(self) -> chess.pgn.Game:
         """The whole game, with its comments and variations."""
-        return _Parser(self.raw, self.number, self.start).game
+        return _Parser(self.raw, self.number, self.start, self.language).game
 
 
-def read(text: str) -> Iterator[Record | Problem]:
+def evidence(text: str) -> Evidence:
+    """How plainly one of the first games is chess, by its tags and its moves."""
+    try:
+        games = islice(tokens.split(text[:100_000]), _GAMES_SAMPLED)
+        return max(map(_evidence, games), default=Evidence.NONE)
+    except LimitError:
+        return Evidence.WEAK  # Reading it will say what is wrong.
+
+
+def _evidence(raw: RawGame) -> Evidence:
+    """Games that name squares as chess does can look alike, so moves in prose must be legal."""
+    tagged = any(raw.tag(name) is not None for name in _KNOWN_TAGS)
+    if not raw.main_line or not tokens.MOVE.match(raw.main_line[0]):
+        return Evidence.WEAK if tagged else Evidence.NONE
+    if tagged:
+        return Evidence.CERTAIN
+    opening = RawGame(raw.line, main_line=raw.main_line[:1])
+    choices = languages.candidates(opening.main_line) or [ENGLISH]
+    legal = max(len(_main_line(opening, chess.Board(), one)) for one in choices)
+    return Evidence.WEAK if legal or not raw.after_prose else Evidence.NONE
+
+
+def read(text: str) -> Iterator[PgnGame | Problem]:
+    language = ENGLISH
     for number, raw in enumerate(tokens.split(text), 1):
         try:
             start = _start(raw)
+            language = _language(raw, start, language)
         except InputError as error:
             yield Problem(f"game {number}: {error}", number, raw.line)
             continue
-        parser = _Parser(raw, number, start)
+        parser = _Parser(raw, number, start, language)
         yield from parser.problems
         moves = list(parser.game.mainline_moves())
         if moves or not parser.problems:
-            yield Record(raw, number, start, moves, parser.complete)
+            yield PgnGame(raw, number, start, moves, parser.complete, language)
+
+
+def _language(raw: RawGame, start: chess.Board, previous: str) -> str:
+    """The language whose piece letters make most of the game legal. R is a king in French."""
+    possible = languages.candidates(token.text for token in raw.tokens if token.kind == "word")
+    if previous == ENGLISH and ENGLISH in possible:
+        return ENGLISH
+    # A stray word must not hide the language, and in English a capital may be a pawn's file.
+    possible = possible or languages.candidates(filter(tokens.MOVE.match, raw.main_line[:12]))
+    readings = {one: _main_line(raw, start, one) for one in (*possible, ENGLISH)}
+    longest = max(map(len, readings.values()))
+    best = [one for one, moves in readings.items() if len(moves) == longest]
+    for usual in (previous, ENGLISH):
+        if usual in best and usual in possible:
+            return usual
+    rivals = [one for one in best if one != ENGLISH and readings[one] != readings[best[0]]]
+    if rivals:
+        raise InputError(
+            f"its piece letters may be {best[0]} or {rivals[0]}, which give different moves; "
+            "export it with English letters"
+        )
+    return best[0]
+
+
+def _main_line(raw: RawGame, start: chess.Board, language: str) -> list[chess.Move]:
+    """As far as it is legal."""
+    board = start.copy(stack=False)
+    with suppress(MoveError):
+        for word in raw.main_line:
+            board.push(_move(board, word, language))
+    return board.move_stack
 
 
 def result_of(raw: RawGame) -> str:
     """ "1-0", "0-1", "1/2-1/2" or "*", from the end of the moves or else from the tag."""
-    marks = [token.text for token in raw.tokens[-2:] if token.kind == "result"]
+    marks = [token.text for token in raw.tokens if token.kind == "result"][-1:]
     for mark in (*marks, raw.tag("result") or ""):
         digits = re.sub("[^0-9½]", "", mark)
         if digits in ("10", "01"):
             return "-".join(digits)
-        if digits in ("1212", "12", "½½", "0505"):
+        if digits in ("1212", "12", "½½", "½", "0505"):
             return "1/2-1/2"
     return "*"
 
 
 def _start(raw: RawGame) -> chess.Board:
     named = raw.tag("variant") or ""
-    variant = re.sub("[ _-]", "", named.lower())
-    if variant not in _STANDARD + _SHUFFLED:
+    variant = re.sub("[ _-]", "", named.lower()).replace("chess", "")
+    chess960 = bool(_CHESS960.fullmatch(variant))
+    if not chess960 and not _STANDARD.fullmatch(variant):
         raise InputError(
             f"the variant {texts.quoted(named)} is not played here; chess and Chess960 are"
         )
@@ -92,9 +141,9 @@ def _start(raw: RawGame) -> chess.Board:
         if token.kind == "bad_tag" and re.match(r"\[\s*(fen|variant)\b", token.text, re.IGNORECASE):
             raise InputError(f'{texts.quoted(token.text)} is no tag; write it as [Name "value"]')
     if not (setup := raw.tag("fen")):
-        return chess.Board(chess960=variant in _SHUFFLED)
+        return chess.Board(chess960=chess960)
     try:
-        return to_board(fen.parse(setup, chess960=variant in _SHUFFLED))
+        return to_board(fen.parse_tag(setup, chess960))
     except PositionError as error:
         raise PositionError(f"its FEN tag is wrong: {error}") from None
 
@@ -112,17 +161,17 @@ class _Line:
     begun: bool = False
     waiting: list[str] = field(default_factory=list)
     """Comments that come before its first move."""
+    waiting_glyphs: list[int] = field(default_factory=list)
+    """Those that are written before the move that they describe."""
 
 
 class _Parser:
-    def __init__(self, raw: RawGame, number: int, start: chess.Board) -> None:
+    def __init__(self, raw: RawGame, number: int, start: chess.Board, language: str) -> None:
         self.game = chess.pgn.Game()
         self.problems: list[Problem] = []
         self.complete = True
-        self._number = number
-        for name, value in raw.tags.items():
-            if re.fullmatch("[A-Za-z0-9][A-Za-z0-9_]*", name):
-                self.game.headers[_ROSTER.get(name.lower(), name)] = tag_value(value)
+        self._number, self._language = number, language
+        set_tags(self.game, raw.tags)
         self.game.setup(start)
         self.game.headers["Result"] = result_of(raw)
         self._lines = [_Line(self.game, start.copy())]
@@ -142,7 +191,11 @@ class _Parser:
         if token.kind == "word":
             self._play(token)
         elif token.kind == "comment":
-            self._comment(token.text[1:].removesuffix("}"))
+            self._comment(re.sub(r"\\([{}])", r"\1", token.text[1:].removesuffix("}")))
+        elif token.kind == "remark":
+            self._comment(token.text)
+        elif token.kind == "second_fen":
+            self._report(token, "it has two different FEN tags; the last one is used")
         elif token.kind == "glyph":
             self._glyph(token.text)
         elif token.kind == "open":
@@ -167,12 +220,14 @@ class _Parser:
             opening = len(self._lines) > 1 and not line.begun
             (line.waiting if opening else line.node.comments).append(words)
 
-    def _glyph(self, mark: str) -> None:
-        code = int(mark[1:]) if mark[0] == "$" else _GLYPHS.get(mark)
-        if code is not None and self._lines[-1].begun:
-            self._lines[-1].node.nags.add(code)
-        elif mark not in _CHECK_MARKS:
-            self._comment(mark)
+    def _glyph(self, sign: str) -> None:
+        line, code = self._lines[-1], glyphs.code_of(sign)
+        if code is None:
+            self._comment("" if sign in glyphs.CHECK_MARKS else sign)
+        elif line.begun and sign not in glyphs.BEFORE_A_MOVE:
+            line.node.nags.add(code)
+        else:
+            line.waiting_glyphs.append(code)
 
     def _open(self) -> None:
         """A variation replaces the move before it, or if there is none the move to come."""
@@ -188,13 +243,15 @@ class _Parser:
     def _play(self, token: Token) -> None:
         line = self._lines[-1]
         try:
-            move = _move(line.board, token.text)
+            move = _move(line.board, token.text, self._language)
         except MoveError as error:
             self._abandon(token, error)
             return
-        line.node = line.node.add_variation(move, starting_comment=line.waiting)
+        line.node = line.node.add_variation(
+            move, starting_comment=line.waiting, nags=line.waiting_glyphs
+        )
         line.board.push(move)
-        line.begun, line.waiting = True, []
+        line.begun, line.waiting, line.waiting_glyphs = True, [], []
 
     def _abandon(self, token: Token, error: MoveError) -> None:
         """Keeps the rest of a line as a comment, since its moves have no position to stand on."""
@@ -220,9 +277,9 @@ class _Parser:
         return " ".join(token.text for token in self._tokens[first : self._place])
 
 
-def _move(board: chess.Board, word: str) -> chess.Move:
+def _move(board: chess.Board, word: str, language: str) -> chess.Move:
     if word.lower() not in _NULL_MOVES:
-        return san.parse_move(board, word)
+        return san.parse_move(board, languages.in_english(word, language))
     if board.is_check():
         raise IllegalMoveError("a null move is illegal in check")
     return chess.Move.null()

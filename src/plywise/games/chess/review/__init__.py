@@ -1,32 +1,28 @@
-"""Judges the moves of PGN games on Lichess's scale."""
+"""Reviews PGN games on Lichess's scale."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
-from typing import Any
 
 import chess
 
 from plywise import text as texts
 from plywise.base.game_type import GameType
-from plywise.base.review import Problem, ReviewedGame, ReviewedMove
-from plywise.base.verdicts import tally, verdict_of
+from plywise.base.judge import Judgement
+from plywise.base.review import Evidence, Problem, ReviewedGame, tally
 from plywise.game import Json, Limit, Progress, Request
 from plywise.games.chess import lichess
-from plywise.games.chess.engine.driver import Searcher, SearchTask
-from plywise.games.chess.engine.root import PrincipalVariation
-from plywise.games.chess.engine.scores import MATE, mate_adjusted, moves_to_mate
-from plywise.games.chess.notation.boards import from_board, from_move, to_board, to_moves
+from plywise.games.chess.engine.scores import mate_adjusted, moves_to_mate
+from plywise.games.chess.notation.boards import from_board, from_move, to_board
 from plywise.games.chess.records import reader, tokens
-from plywise.games.chess.records.reader import Record
-from plywise.games.chess.review import annotation, remarks
+from plywise.games.chess.records.reader import PgnGame
+from plywise.games.chess.review import annotation
+from plywise.games.chess.review.judge import ChessJudge, centipawns
+from plywise.games.chess.review.results import ReviewedChessGame, ReviewedChessMove
 from plywise.games.chess.rules import FIFTY_MOVES, Position
-from plywise.games.chess.rules.pieces import NO_MOVE
 from plywise.search import hooks
 
-USUAL_LIMIT = Limit(nodes=200_000)
 SHOWN_PLIES = 8
-MOST_CENTIPAWNS = 1000
-"""For the average loss in centipawns, a larger lead counts as this."""
 
 
 class ChessReviewer:
@@ -34,142 +30,141 @@ class ChessReviewer:
 
     def __init__(self, game: GameType) -> None:
         self._notation = game.notation
-        self._engine = Searcher()
+        self._judge = ChessJudge(game)
 
-    def recognises(self, text: str) -> bool:
-        return tokens.looks_like_pgn(text)
+    def recognises(self, text: str) -> Evidence:
+        return reader.evidence(text)
 
     def count(self, text: str) -> int:
         return sum(1 for _ in tokens.split(text))
 
-    def read(self, text: str) -> Iterator[Record | Problem]:
+    def read(
+        self, text: str, options: Mapping[str, object] | None = None
+    ) -> Iterator[PgnGame | Problem]:
         return reader.read(text)
 
     def judge(
         self,
-        record: Record,
+        record: PgnGame,
         limit: Limit,
-        options: Mapping[str, Any],
+        options: Mapping[str, object],
         progress: Progress | None = None,
-    ) -> ReviewedGame:
-        positions, codes = [from_board(record.start)], []
+    ) -> ReviewedChessGame:
+        positions = [from_board(record.start)]
         for move in record.moves:
-            codes.append(from_move(positions[-1], move) if move else NO_MOVE)
-            positions.append(positions[-1].play(codes[-1]) if move else positions[-1].null_move())
-        lines = self._best_lines(
-            positions, USUAL_LIMIT if limit.unset else limit, options, progress
-        )
+            last = positions[-1]
+            positions.append(last.play(from_move(last, move)) if move else last.null_move())
+        request = Request(limit, options=options)
+        judgements = self._judgements(positions, record.moves, request, progress)
+        scores = _white_scores(positions, judgements)
         moves = [
-            _judged(positions[ply], move, codes[ply], lines[ply], lines[ply + 1])
-            for ply, move in enumerate(record.moves)
+            _reviewed(positions[ply], judgement, *scores[ply : ply + 2])
+            for ply, judgement in enumerate(judgements)
         ]
-        raw = record.raw
+        raw, weights = record.raw, lichess.volatilities(scores)
         players = [texts.one_line(raw.tag(side.lower()) or side) for side in self._notation.sides]
         known = [raw.tag(name) or "?" for name in ("event", "date")]
-        return ReviewedGame(
+        return ReviewedChessGame(
             positions[0].game_name(),
             players,
-            moves,
-            [_summary(name, side, moves) for side, name in enumerate(players)],
+            list(moves),
+            [
+                {"player": name} | _summary(side, moves, weights)
+                for side, name in enumerate(players)
+            ],
             self._notation.format(positions[-1]),
             ", ".join(texts.one_line(value) for value in known if value.strip("?.")),
-            extra={
-                "number": record.number,
-                "result": reader.result_of(raw),
-                "complete": record.complete,
-            },
+            number=record.number,
+            result=reader.result_of(raw),
+            complete=record.complete,
         )
 
-    def _best_lines(
+    def _judgements(
         self,
         positions: list[Position],
-        limit: Limit,
-        options: Mapping[str, Any],
+        moves: list[chess.Move],
+        request: Request,
         progress: Progress | None,
-    ) -> list[PrincipalVariation]:
-        """Last position first, so that the table tells each search how the game went on."""
-        self._engine.reset()
-        lines: list[PrincipalVariation] = []
-        for ply, position in reversed(list(enumerate(positions))):
-            history = positions[max(0, ply - FIFTY_MOVES) : ply]
-            if not lines and (ending := self._notation.result(position, history)):
-                lines.append(PrincipalVariation(-MATE if ending.score else 0, [], 0))
-            elif moves := hooks.legal_moves(position):
-                request = Request(limit, history=history, options=options)
-                result = self._engine.think(SearchTask(position, moves, request))
-                if result.interrupted:
-                    raise KeyboardInterrupt
-                lines.append(result.lines[0])
-            else:
-                lines.append(PrincipalVariation(0, [], 0))  # Stalemate, left by a null move.
+    ) -> list[Judgement | None]:
+        """Last move first, so that the TT tells each search how the game went on.
+
+        A null move is no choice, and gets None.
+        """
+        self._judge.analyst.reset()
+        judgements: list[Judgement | None] = []
+        for ply, move in reversed(list(enumerate(moves))):
+            asked = replace(request, history=positions[max(0, ply - FIFTY_MOVES) : ply])
+            judgements.append(
+                self._judge.assess(positions[ply], move.uci(), asked) if move else None
+            )
             if progress:
-                progress("Reviewing", len(lines), len(positions))
-        return lines[::-1]
+                progress("Reviewing", len(judgements), len(moves))
+        return judgements[::-1]
 
     def totals(self, games: Sequence[ReviewedGame]) -> Json:
         return {}
 
-    def annotate(self, record: Record, review: ReviewedGame) -> str:
+    def annotate(self, record: PgnGame, review: ReviewedGame) -> str:
         return annotation.annotated(record.tree(), review)
 
 
-def _judged(
-    position: Position,
-    move: chess.Move,
-    code: int,
-    best: PrincipalVariation,
-    reply: PrincipalVariation,
-) -> ReviewedMove:
-    """The engine's own choice loses nothing, and a null move is no choice at all."""
-    played = PrincipalVariation(mate_adjusted(-reply.score, -1), [code, *reply.moves], reply.depth)
-    chosen = not move or code == best.moves[0]
-    drop = lichess.win_percent(best.score) - lichess.win_percent(played.score)
-    loss = 0.0 if chosen else round(max(0.0, drop), 2)
-    verdict = verdict_of(loss)
-    comment = "" if chosen else remarks.on_mates(best, played)
-    if verdict and not comment:
-        comment = _on_draw(position.play(code), reply) or remarks.on_material(
-            position, best, played
-        )
+def _white_scores(positions: list[Position], judgements: list[Judgement | None]) -> list[int]:
+    """Before the first move and after each one. After a null move it is the next best move's."""
+    scores = [0]
+    for position, judgement in zip(positions, judgements, strict=False):
+        if judgement is None:
+            scores.append(scores[-1])
+            continue
+        if len(scores) == 1 or judgements[len(scores) - 2] is None:
+            scores[-1] = centipawns(judgement.best) * hooks.sign(position)
+        scores.append(mate_adjusted(centipawns(judgement.played), 1) * hooks.sign(position))
+    if to_board(positions[0]) == chess.Board():
+        scores[0] = lichess.START_SCORE
+    return scores
 
-    board, line = to_board(position), to_moves(position, best.moves[:SHOWN_PLIES])
-    for_white = -reply.score * hooks.sign(position)
-    lead = [max(-MOST_CENTIPAWNS, min(one.score, MOST_CENTIPAWNS)) for one in (best, played)]
-    mate = moves_to_mate(reply.score)
-    return ReviewedMove(
-        move=move.uci(),
-        best=line[0].uci() if line else None,
-        loss=loss,
-        verdict=verdict,
+
+def _reviewed(
+    position: Position, judgement: Judgement | None, before: int, after: int
+) -> ReviewedChessMove:
+    """`before` and `after` are White's scores."""
+    board, sign = to_board(position), hooks.sign(position)
+    line = [str(name) for name in judgement.best.line[:SHOWN_PLIES]] if judgement else []
+    centipawn_loss = 0
+    if judgement and judgement.loss:
+        centipawn_loss = lichess.capped(centipawns(judgement.best)) - lichess.capped(after * sign)
+    mate = moves_to_mate(-after * sign)
+    return ReviewedChessMove(
+        move=judgement.played.move if judgement else chess.Move.null().uci(),
+        best=line[0] if line else None,
+        loss=judgement.loss if judgement else 0.0,
+        verdict=judgement.verdict if judgement else None,
         player=position.player,
-        label=reader.numbered(board, board.san(move)),
+        label=reader.numbered(board, judgement.label if judgement else "--"),
         position=board.fen(),
-        advantage=round(lichess.win_percent(for_white) / 50 - 1, 4),
-        best_label=board.san(line[0]) if line else "",
-        comment=comment,
-        extra={
-            "value": for_white / 100,
-            "mate": mate and -mate * hooks.sign(position),
-            "evaluation": lichess.score_label(reply.score, -hooks.sign(position)),
-            "accuracy": round(lichess.accuracy(loss), 2) if move else None,
-            "centipawn_loss": max(0, lead[0] - lead[1]) if loss else 0,
-            "line": [step.uci() for step in line],
-            "line_label": board.variation_san(line),
-        },
+        advantage=round(lichess.win_percent(after) / 50 - 1, 4),
+        best_label=judgement.best_label if judgement else "",
+        comment=judgement.comment if judgement else "",
+        value=after / 100,
+        mate=mate and -mate * sign,
+        evaluation=lichess.score_label(-after * sign, -sign),
+        accuracy=round(lichess.move_accuracy(before * sign, after * sign), 2)
+        if judgement
+        else None,
+        centipawn_loss=centipawn_loss,
+        line=line,
+        line_label=board.variation_san(map(chess.Move.from_uci, line)),
     )
 
 
-def _on_draw(after: Position, reply: PrincipalVariation) -> str:
-    if reply.moves or reply.score:
-        return ""
-    return "gives stalemate" if after.count_moves() == 0 else "allows a draw"
-
-
-def _summary(name: str, side: int, moves: list[ReviewedMove]) -> Json:
+def _summary(side: int, moves: list[ReviewedChessMove], volatilities: list[float]) -> Json:
     own = [move for move in moves if move.player == side]
-    judged = [move.extra for move in own if move.extra["accuracy"] is not None]
-    means = {
-        key: round(fmean(move[key] for move in judged), 1) if judged else None
-        for key in ("accuracy", "centipawn_loss")
-    }
-    return {"player": name} | means | tally(own)
+    judged = [
+        (move.accuracy, weight, move.centipawn_loss)
+        for move, weight in zip(moves, volatilities, strict=True)
+        if move.player == side and move.accuracy is not None
+    ]
+    if not judged:
+        return {"accuracy": None, "centipawn_loss": None} | tally(own)
+    accuracies, weights, losses = zip(*judged, strict=True)
+    accuracy = lichess.player_accuracy(accuracies, weights)
+    return {"accuracy": round(accuracy, 1), "centipawn_loss": round(fmean(losses), 1)} | tally(own)

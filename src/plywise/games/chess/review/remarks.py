@@ -26,6 +26,16 @@ def on_mates(best: PrincipalVariation, played: PrincipalVariation) -> str:
     return f"misses mate in {could}" if now <= 0 < could else ""
 
 
+def on_draw(position: Position, played: PrincipalVariation) -> str:
+    """A line that ends at once, and level, has met a rule that draws."""
+    if played.score or len(played.moves) > 1:
+        return ""
+    after = position.play(played.moves[0])
+    if after.count_moves() == 0:
+        return "gives stalemate"
+    return "allows a draw" if after.halfmoves > 3 or after.insufficient_material() else ""
+
+
 def on_material(position: Position, best: PrincipalVariation, played: PrincipalVariation) -> str:
     lost, won = _trade(position, played.moves)
     given, missed = _trade(position, best.moves)
