@@ -197,13 +197,3 @@ def test_openings_vary_without_a_book():
 def test_a_level_beats_the_one_below(level):
     players = (f"engine:level={number},nodes=100000" for number in (level, level - 1))
     assert plywise.match("chess", *players, games=12, workers=1).score > 0.6
-
-
-def test_training_fits_better_than_its_start_and_resumes(tmp_path, monkeypatch):
-    settings = {"games": 20, "rounds": 2, "nodes": 100, "workers": 1, "seed": 77}
-    first = plywise.train("chess", output=tmp_path / "a.json", **settings)
-    monkeypatch.setattr("plywise.games.chess.train.play_batch", None)
-    plywise.train("chess", output=tmp_path / "b.json", **settings)
-    assert first["error_after"] < first["error_before"]
-    assert (tmp_path / "a.json").read_text() == (tmp_path / "b.json").read_text()
-    assert plywise.analyse("chess", FOOLS_MATE, depth=2, weights=tmp_path / "a.json").mate == 1

@@ -50,7 +50,6 @@ CHESS = Entry(
         Option("games", int, 1000, "Self-play games in a round.", ("train",), bounds=(1, 100_000)),
         Option("rounds", int, 10, "Rounds of self-play and fitting.", ("train",), bounds=(1, 1000)),
         Option("nodes", int, 700, "Nodes for a self-play move.", ("train",), bounds=(1, 10**7)),
-        Option("output", Path, None, "Where to write the weights.", ("train",)),
     ),
     levels=(
         "Beginner",

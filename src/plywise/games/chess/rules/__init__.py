@@ -160,3 +160,11 @@ class Position(Board):
 
     def _repr_svg_(self) -> str:
         return games.of(self).notation.svg(self)
+
+
+def position_from(fields: jit.Array) -> Position:
+    """From a row of an array, as positions are stored and handed to compiled code in bulk."""
+    ours, low, middle, high, castling, passant, player, halfmoves, fullmove, chess960 = fields
+    return Position(
+        ours, low, middle, high, castling, passant, player, halfmoves, fullmove, chess960
+    )

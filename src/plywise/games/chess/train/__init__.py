@@ -1,94 +1,76 @@
-"""`plywise train chess`: rounds of self-play, each followed by a fit to the latest games."""
+"""`plywise train chess`: generations of self-play, each followed by a fit to the latest games."""
 
 from collections.abc import Mapping
-from concurrent.futures import Executor
-from pathlib import Path
-from typing import Any
+from functools import partial
 
 import numpy as np
 
-from plywise import jit, paths
+from plywise import paths
 from plywise.base.game_type import GameType
-from plywise.errors import InputError
-from plywise.game import Json, Progress
-from plywise.games.chess.evaluate import weights as stored
-from plywise.games.chess.train import fit
+from plywise.game import Json
+from plywise.games.chess.evaluate import weights
+from plywise.games.chess.train import samples, selfplay, texel
 from plywise.games.chess.train.prior import prior
-from plywise.games.chess.train.selfplay import SAMPLE, Batch, play_batch
-from plywise.jobs import Pool
+from plywise.learning.optimiser import Optimiser
+from plywise.learning.run import Run, Trainer
+from plywise.learning.selfplay import SelfPlay
+from plywise.learning.weights import Arrays
 
-RUN_FORMAT = 1
-GAMES_A_BATCH = 100
-REMEMBERED_SHARE = 0.7
-"""A fit uses this share of the rounds so far: the latest, whose play is the best."""
-MOST_REMEMBERED_GAMES = 200_000
+REPLAYED_SHARE = 0.7
+"""A fit uses this share of the generations so far: the latest, whose play is the best."""
 
 
-class ChessTrainer:
-    """Every batch of games and every fit is a file, so a run goes on from where it stopped."""
+class ChessTrainer(Trainer):
+    name, weights_file, games_a_job = "chess", "weights.json", 100
 
     def __init__(self, game: GameType) -> None:
         self._game = game
 
-    def train(
-        self,
-        options: Mapping[str, Any],
-        seed: int,
-        executor: Executor,
-        workers: int,
-        progress: Progress,
-    ) -> Json:
-        games, rounds, nodes = (
-            self._game.option(options, name) for name in ("games", "rounds", "nodes")
-        )
-        folder = paths.data_folder() / "training" / f"chess-{RUN_FORMAT}-{seed}-{games}-{nodes}"
-        pool, weights = Pool(executor, workers), prior().round()
-        played: list[list[Path]] = []
-        for number in range(rounds):
-            batches = {
-                folder / f"games-{number}-{first}.npy": Batch(
-                    weights, f"{seed} {number} {first}", min(GAMES_A_BATCH, games - first), nodes
-                )
-                for first in range(0, games, GAMES_A_BATCH)
-            }
-            missing = [path for path in batches if not _is_whole(path)]
-            results = pool.stream(play_batch, (batches[path] for path in missing), ordered=True)
-            for done, (path, samples) in enumerate(zip(missing, results, strict=True), 1):
-                with paths.atomic_file(path) as file:
-                    np.save(file, samples)
-                share = 1 - (len(missing) - done) / len(batches)
-                progress(f"Round {number + 1} of {rounds}", number + share, rounds)
-            played.append(list(batches))
-            kept = min(round(REMEMBERED_SHARE * len(played)), MOST_REMEMBERED_GAMES // games)
-            recent = [path for files in played[-kept:] for path in files]
-            weights = _fit(folder / f"weights-{number}.json", weights, recent, seed)
-        output = options.get("output") or folder / "weights.json"
-        stored.write(output, weights)
-        samples, targets = _labelled(played[-1])
+    def begin(self, run: Run) -> Mapping[str, Optimiser]:
+        games, nodes = self.generation_games(run), self._game.option(run.options, "nodes")
+        if "rounds" in run.options or "minutes" not in run.options:
+            run.total_games = games * self._game.option(run.options, "rounds")
+        if not run.options.get("folder"):
+            run.folder = paths.data_folder() / "training" / f"chess-1-{run.seed}-{games}-{nodes}"
+        run.settings = {"nodes": nodes}
+        self._model = texel.ClassicalModel()
+        return {"classical": self._model.optimiser}
+
+    def migrate(self, run: Run) -> None:
+        """Version 1 kept each round's weights, and its games as whole positions."""
+        while (path := run.folder / f"weights-{run.generation}.json").exists():
+            self._model.weights[:] = weights.read(path)
+            files = run.folder.glob(f"games-{run.generation}-*.npy")
+            rows = np.concatenate([np.load(file) for file in sorted(files)])
+            firsts = np.flatnonzero(rows["ply"] == 0)
+            games = np.zeros(len(firsts), samples.GAME)
+            games["start"], games["result"] = rows["position"][firsts], rows["result"][firsts]
+            games["plies"] = np.diff(firsts, append=len(rows))
+            size, plies = self.generation_games(run), rows[["move", "score"]].astype(samples.PLY)
+            numbers = range(run.generation * size, (run.generation + 1) * size)
+            run.store.write(run.generation, numbers, {"games": games, "plies": plies}, 0)
+            run.curve.append({"games": numbers.stop, "cpu_seconds": 0})
+
+    def generation_games(self, run: Run) -> int:
+        return int(self._game.option(run.options, "games"))
+
+    def self_play(self, run: Run) -> SelfPlay:
+        return partial(selfplay.play, run.settings["nodes"])
+
+    def fit(self, run: Run) -> Mapping[str, float]:
+        replayed = round(REPLAYED_SHARE * (run.generation + 1))
+        games, plies = (run.samples(name, replayed) for name in ("games", "plies"))
+        self._model.fit(games, plies, run.random())
+        return {}
+
+    def export(self) -> Arrays:
+        return weights.to_arrays(self._model.weights)
+
+    def summary(self, run: Run) -> Json:
+        """The mean squared errors on the last generation's games."""
+        last = range(run.generation - 1, run.generation)
+        latest = samples.expanded(run.store.read("games", last), run.store.read("plies", last))
         return {
-            "games": games * rounds,
-            "error_before": fit.mean_error(prior(), samples, targets),
-            "error_after": fit.mean_error(weights, samples, targets),
-            "weights": str(output),
+            "error_before": texel.mean_error(prior(), latest),
+            "error_after": texel.mean_error(self._model.weights, latest),
         }
-
-
-def _is_whole(path: Path) -> bool:
-    try:
-        return bool(np.load(path, mmap_mode="r").dtype == SAMPLE)
-    except (OSError, ValueError, EOFError):
-        return False
-
-
-def _labelled(files: list[Path]) -> tuple[jit.Array, jit.Array]:
-    samples, targets = zip(*(fit.labelled(np.load(path)) for path in files), strict=True)
-    return np.concatenate(samples), np.concatenate(targets)
-
-
-def _fit(path: Path, weights: jit.Array, files: list[Path], seed: int) -> jit.Array:
-    try:
-        return stored.read(path)
-    except InputError:
-        weights = fit.fitted(weights, *_labelled(files), seed)
-    stored.write(path, weights)
-    return weights

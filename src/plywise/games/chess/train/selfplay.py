@@ -1,26 +1,19 @@
 """The engine plays itself from random openings, and notes what it thought of each position."""
 
 import random
-from typing import NamedTuple
 
 import numpy as np
 
 from plywise import jit
 from plywise.games.chess.engine.root import MAX_ITERATIONS, SearchThread
 from plywise.games.chess.engine.transposition import new_transposition_table
+from plywise.games.chess.evaluate import weights
 from plywise.games.chess.notation import fen
 from plywise.games.chess.rules import FIFTY_MOVES, Position
+from plywise.games.chess.train.samples import GAME, PLY
+from plywise.learning.selfplay import Games
+from plywise.learning.weights import Arrays, Weights
 from plywise.search import hooks
-
-SAMPLE = np.dtype(
-    [
-        ("position", "i8", len(Position._fields)),
-        ("move", "i2"),
-        ("score", "i2"),
-        ("ply", "i2"),
-        ("result", "i2"),  # For the mover: 1, 0 or -1.
-    ]
-)
 
 USUAL_START = 518
 CHESS960_SHARE = 0.2
@@ -33,19 +26,17 @@ OVERRUN = 6
 _HASH_MB = 2
 
 
-class Batch(NamedTuple):
-    weights: jit.Array
-    seed: str
-    games: int
-    nodes: int
-
-
-def play_batch(batch: Batch) -> jit.Array:
-    """The samples of some games, in the order of play. They depend on the batch alone."""
-    root = SearchThread(new_transposition_table(_HASH_MB), batch.weights, jit.Flag(), compiled=True)
-    chance = random.Random(batch.seed)
-    games = [_play(root, _opening(chance), batch.nodes) for _ in range(batch.games)]
-    return np.concatenate(games)
+def play(nodes: int, job: Games) -> Arrays:
+    """A job's games. Each depends only on its seed and the weights."""
+    chosen = weights.from_file(Weights(job.weights))
+    thread = SearchThread(new_transposition_table(_HASH_MB), chosen, jit.Flag(), compiled=True)
+    games, plies = [], []
+    for seed in job.seeds():
+        start = _opening(random.Random(seed))
+        played, result = _play(thread, start, nodes)
+        games.append((start, len(played), result))
+        plies += played
+    return {"games": np.array(games, GAME), "plies": np.array(plies, PLY)}
 
 
 def _opening(chance: random.Random) -> Position:
@@ -59,34 +50,33 @@ def _opening(chance: random.Random) -> Position:
     return position
 
 
-def _play(root: SearchThread, position: Position, nodes: int) -> jit.Array:
-    played: list[tuple[Position, int, int]] = []
+def _play(thread: SearchThread, start: Position, nodes: int) -> tuple[list[tuple[int, int]], int]:
+    """Each move with its score, and the result for the side that moves first."""
+    thread.clear()
+    thread.worker.table.clear()
+    position, played = start, []
     scores: list[int] = []
     """As White sees them, like the result."""
     past = [position.key()]
     result: int | None = None
     while result is None:
-        root.worker.table.new_search()
-        root.begin(past)
-        for _ in root.deepen(position, range(1, MAX_ITERATIONS)):
-            root.worker.node_limit = OVERRUN * nodes
-            if root.worker.nodes >= nodes or not root.best:
+        thread.worker.table.new_search()
+        thread.begin(past)
+        for _ in thread.deepen(position, range(1, MAX_ITERATIONS)):
+            thread.worker.node_limit = OVERRUN * nodes
+            if thread.worker.nodes >= nodes or not thread.best:
                 break
-        if not root.best:
+        if not thread.best:
             result = -hooks.sign(position) if position.checkers() else 0
             break
-        score, (move, *_), _ = root.best[0]
-        played.append((position, move, score))
+        score, (move, *_), _ = thread.best[0]
+        played.append((move, score))
         scores.append(score * hooks.sign(position))
         position = position.play(move)
         past = [*past, position.key()] if position.halfmoves else [position.key()]
         drawn = past.count(past[-1]) == 3 or position.halfmoves >= FIFTY_MOVES
         result = 0 if drawn or position.insufficient_material() else _adjudicated(scores)
-    rows = [
-        (position, move, score, ply, result * hooks.sign(position))
-        for ply, (position, move, score) in enumerate(played)
-    ]
-    return np.array(rows, SAMPLE)
+    return played, result * hooks.sign(start)
 
 
 def _adjudicated(scores: list[int]) -> int | None:
