@@ -38,7 +38,7 @@ CUBELESS = Terms(limit=1)
 CUBE_POSITIONS = 500
 NEAR_A_DOUBLE = 0.1
 FAR_FROM_A_DOUBLE = 0.4
-"""At a glance. Neither program is asked about such a position."""
+"""With no search. Neither program is asked about such a position."""
 PEER_PROCESSES = 8
 """It sleeps between questions, so long runs keep several waiting at once."""
 

@@ -6,22 +6,22 @@ import random
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from plywise.base.analyst import Analyst
 from plywise.base.game_type import GameType
 from plywise.base.session import Session
 from plywise.errors import InputError
-from plywise.game import CHANCE, Analysis, Candidate, Json, Limit, Report, Request
+from plywise.game import CHANCE, Analysis, Candidate, Limit, Report, Request
 from plywise.games.backgammon.engine.ranking import Choice, Ranking
-from plywise.games.backgammon.engine.resigning import certain_loss, most_at_stake
-from plywise.games.backgammon.engine.root import Engine
-from plywise.games.backgammon.evaluate import weights
+from plywise.games.backgammon.engine.resignation import certain_loss, most_at_stake
+from plywise.games.backgammon.engine.root import RootSearch
+from plywise.games.backgammon.evaluate import evaluator
 from plywise.games.backgammon.evaluate.cube import match_chance
-from plywise.games.backgammon.evaluate.evaluator import evaluator_of
 from plywise.games.backgammon.notation import ids
-from plywise.games.backgammon.notation.positions import BackgammonNotation, under
+from plywise.games.backgammon.notation.positions import BackgammonNotation, with_rules
 from plywise.games.backgammon.position import CUBE_ACTIONS, NO_DOUBLE, NOT_ROLLED, Position
+from plywise.games.backgammon.results import BackgammonAnalysis, BackgammonCandidate, CubeDecision
 from plywise.games.backgammon.rules.stakes import OFFERED
 from plywise.games.backgammon.session import ACCEPT, REJECT, ROLL, BackgammonSession, resignation
 
@@ -32,7 +32,7 @@ CLEAR_CUBE = 0.3
 """In play, a cube decision that is this clear one roll ahead is searched no further."""
 RESIGNATION_SLACK = 1e-4
 
-_AT_A_GLANCE, _ONE_ROLL_AHEAD = Limit(depth=1), Limit(depth=2)
+_STATIC, _ONE_ROLL_AHEAD = Limit(depth=1), Limit(depth=2)
 
 
 class BackgammonAnalyst(Analyst):
@@ -41,18 +41,17 @@ class BackgammonAnalyst(Analyst):
 
     def __init__(self, game: GameType) -> None:
         super().__init__(game)
-        self._engines: dict[Path | None, Engine] = {}
+        self._engines: dict[Path | None, RootSearch] = {}
 
-    def engine(self, options: Mapping[str, Any]) -> Engine:
+    def engine(self, options: Mapping[str, object]) -> RootSearch:
         """The engine with the network that the options name."""
-        path = options.get("weights")
+        path = cast(Path | None, options.get("weights"))
         if path not in self._engines:
-            evaluator = evaluator_of(weights.load(path)) if path else weights.shipped()
-            self._engines[path] = Engine(evaluator)
+            self._engines[path] = RootSearch(evaluator.load(path) if path else evaluator.shipped())
         return self._engines[path]
 
     def analyse(self, position: Position, request: Request) -> Report:
-        return super().analyse(under(position, request.options), request)
+        return super().analyse(with_rules(position, request.options), request)
 
     def search(self, position: Position, request: Request) -> Analysis:
         if request.algorithm != "engine" or not request.compiled:
@@ -78,24 +77,21 @@ class BackgammonAnalyst(Analyst):
         if noise is None:
             rollout = self.game.option(request.options, "rollout")
             return engine.rank(position, request, rollout=rollout, report=report)
-        ranking = engine.rank(position, replace(request, limit=_AT_A_GLANCE))
+        ranking = engine.rank(position, replace(request, limit=_STATIC))
         if noise:
             errors = random.Random(request.seed)
             seen = {one.move: one.equity + errors.gauss(0, noise) for one in ranking.choices}
             ranking.choices.sort(key=lambda choice: -seen[choice.move])
         return ranking
 
-    def _named(self, position: Position, ranking: Ranking, top: int | None) -> Analysis:
-        shown = ranking.choices[: top or LISTED_PLAYS]
-        moves = [self._candidate(position, choice) for choice in shown]
-        best = ranking.choices[0]
-        extra: Json = {"chances": best.chances.to_json(), "xgid": ids.xgid(position)}
-        if position.terms.length:
-            cube, terms = position.cube, position.terms
-            extra["match_chance"] = match_chance(cube, terms, position.actor(), best.equity)
-        if len(ranking.choices) > 1 and ranking.cube:
-            extra["cube"] = cube_json(position, ranking)
-        return Analysis(
+    def _named(self, position: Position, ranking: Ranking, top: int | None) -> BackgammonAnalysis:
+        listed = ranking.choices[: top or LISTED_PLAYS]
+        moves: list[Candidate] = [self.valued(position, choice) for choice in listed]
+        best, cube, terms = listed[0], position.cube, position.terms
+        in_match = (
+            match_chance(cube, terms, position.actor(), best.equity) if terms.length else None
+        )
+        return BackgammonAnalysis(
             moves[0].move,
             moves[0].value,
             ranking.depth,
@@ -103,17 +99,25 @@ class BackgammonAnalyst(Analyst):
             ranking.seconds,
             moves,
             interrupted=ranking.interrupted,
-            extra=extra,
+            chances=best.chances.to_json(),
+            xgid=ids.xgid(position),
+            match_chance=in_match,
+            cube=cube_decision(position, ranking) if len(ranking.choices) > 1 else None,
         )
 
-    def _candidate(self, position: Position, choice: Choice) -> Candidate:
+    def valued(self, position: Position, choice: Choice) -> BackgammonCandidate:
         name = self.notation.name(position, choice.move)
-        extra: Json = {"depth": choice.depth, "chances": choice.chances.to_json()}
-        if choice.games:
-            interval = [choice.equity - choice.margin, choice.equity + choice.margin]
-            extra["rollout"] = {"games": choice.games, "interval": interval}
-        after = self.notation.format(position.play(choice.move))
-        return Candidate(name, after, choice.equity + 0.0, [name], choice.move, extra=extra)
+        interval = [choice.equity - choice.margin, choice.equity + choice.margin]
+        return BackgammonCandidate(
+            name,
+            self.notation.format(position.play(choice.move)),
+            choice.equity + 0.0,
+            [name],
+            choice.move,
+            depth=choice.depth,
+            chances=choice.chances.to_json(),
+            rollout={"games": choice.games, "interval": interval} if choice.games else None,
+        )
 
     def choose(self, session: Session, request: Request) -> str:
         """The textbook searches never double or resign, and answer offers as the network would."""
@@ -124,17 +128,17 @@ class BackgammonAnalyst(Analyst):
         if session.resigned:
             return ACCEPT if self._accepts(position, session.resigned, request) else REJECT
         if position.cube.offer == OFFERED:
-            return self._best(position, request if tuned else Request(_AT_A_GLANCE))
+            return self._best(position, request if tuned else Request(_STATIC))
         if not tuned:
             return ROLL if position.roll == NOT_ROLLED else super().choose(session, request)
         if not session.rejected and (kind := certain_loss(position)):
             return resignation(kind)
-        return self._best(under(position, request.options), request)
+        return self._best(with_rules(position, request.options), request)
 
     def _best(self, position: Position, request: Request) -> str:
         if position.roll != NOT_ROLLED:
             if len(position.moves()) == 1:
-                request = replace(request, limit=_AT_A_GLANCE)
+                request = replace(request, limit=_STATIC)
         elif request.limit.depth is None and request.level not in LEVEL_NOISE:
             first, *others = self._rank(position, replace(request, limit=_ONE_ROLL_AHEAD)).choices
             if all(first.equity - other.equity > CLEAR_CUBE for other in others):
@@ -159,7 +163,7 @@ class BackgammonAnalyst(Analyst):
         if session.resigned:
             return [f"{self.choose(session, request).capitalize()} the resignation."]
         analysis = self.search(session.position, replace(request, algorithm="engine", top=3))
-        best = analysis.moves[0]
+        best = cast(BackgammonCandidate, analysis.moves[0])
         values = ", ".join(f"{one.move} ({one.value:+.3f})" for one in analysis.moves)
         if best.code in CUBE_ACTIONS:
             first = f"You win {best.chances['win']:.0%} of games from here."
@@ -172,14 +176,15 @@ class BackgammonAnalyst(Analyst):
         return max(-1.0, min(1.0, value / 2))
 
     def value_label(self, candidate: Candidate) -> str:
-        if rollout := candidate.extra.get("rollout"):
+        if isinstance(candidate, BackgammonCandidate) and (rollout := candidate.rollout):
             return f"{candidate.value:+.3f} ±{rollout['interval'][1] - candidate.value:.3f}"
         return f"{candidate.value:+.3f}"
 
-    def describe(self, position: Position, report: Any) -> str:
-        if "chances" not in report.extra:
+    def describe(self, position: Position, report: object) -> str:
+        if not isinstance(report, BackgammonAnalysis):
             return ""
-        rows = [(str(one.move), one.chances, _effort(one)) for one in report.moves]
+        moves = cast(list[BackgammonCandidate], report.moves)
+        rows = [(str(one.move), one.chances, _effort(one)) for one in moves]
         if position.roll == NOT_ROLLED:
             rows = [(self.notation.sides[position.actor()], *rows[0][1:])]
         width = max(len(name) for name, _, _ in rows)
@@ -190,25 +195,24 @@ class BackgammonAnalyst(Analyst):
                 for chance, room in zip(chances.values(), (7, 7, 8, 8, 7, 8), strict=True)
             )
             lines.append(f"{name:{width}}{figures}  [dim]{effort}[/]")
-        if cube := report.extra.get("cube"):
+        if cube := report.cube:
             lines.append(
                 "No double {no_double:+.3f}   Double, take {take:+.3f}   "
                 "Double, pass {pass:+.3f}   [bold]{action}[/]".format_map(cube)
             )
-        if "match_chance" in report.extra:
+        if report.match_chance is not None:
             lines.append(f"Chance of winning the match: {report.match_chance:.1%}")
         return "\n".join([*lines, report.xgid])
 
 
-def _effort(candidate: Candidate) -> str:
-    rollout = candidate.extra.get("rollout")
+def _effort(candidate: BackgammonCandidate) -> str:
+    rollout = candidate.rollout
     return f"{rollout['games']:,} games" if rollout else f"depth {candidate.depth}"
 
 
-def cube_json(position: Position, ranking: Ranking) -> Json:
-    """A cube decision as the player on roll sees it."""
-    cube = ranking.cube
-    assert cube
+def cube_decision(position: Position, ranking: Ranking) -> CubeDecision | None:
+    if not (cube := ranking.cube):
+        return None
     return {
         "no_double": cube.no_double,
         "take": cube.take,

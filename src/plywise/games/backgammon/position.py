@@ -6,15 +6,14 @@ cube's actions, which only the tuned search weighs.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from plywise import games, jit
 from plywise.game import CHANCE
-from plywise.games.backgammon.evaluate import weights
-from plywise.games.backgammon.evaluate.evaluator import Evaluator, chances_of
+from plywise.games.backgammon.evaluate.evaluator import Evaluator, chances_of, shipped
 from plywise.games.backgammon.rules.board import BOARD_WORDS, START, Board, store
 from plywise.games.backgammon.rules.movegen import (
     HIGH_DIE,
@@ -122,7 +121,7 @@ class Position(NamedTuple):
     def _repr_svg_(self) -> str:
         return games.built_in(self.game_name()).notation.svg(self)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[Callable[..., Position], tuple[object, ...]]:
         return position_of, self[:-1]
 
 
@@ -137,7 +136,7 @@ def position_of(
     terms: Terms = _FOR_MONEY,
 ) -> Position:
     """A position whose estimates come from the shipped network."""
-    return Position(board, turn, roll, cube, terms, weights.shipped())
+    return Position(board, turn, roll, cube, terms, shipped())
 
 
 @jit.kernel

@@ -9,9 +9,9 @@ from plywise import text as texts
 from plywise.base.session import RESIGN, Session, Step
 from plywise.errors import IllegalMoveError, InputError
 from plywise.game import CHANCE, Json, Result
-from plywise.games.backgammon.engine.resigning import most_at_stake
+from plywise.games.backgammon.engine.resignation import most_at_stake
 from plywise.games.backgammon.notation import ids
-from plywise.games.backgammon.notation.positions import BackgammonNotation, under
+from plywise.games.backgammon.notation.positions import BackgammonNotation, with_rules
 from plywise.games.backgammon.position import (
     BEAVER,
     CUBE_ACTIONS,
@@ -22,8 +22,8 @@ from plywise.games.backgammon.position import (
     Position,
     position_of,
 )
-from plywise.games.backgammon.records import mat, sgf
-from plywise.games.backgammon.records.replay import GameRecord
+from plywise.games.backgammon.records import mat_writer, sgf
+from plywise.games.backgammon.records.record import GameRecord
 from plywise.games.backgammon.rules.movegen import NO_PLAY
 from plywise.games.backgammon.rules.stakes import OFFERED, WIN_NAMES, Terms
 
@@ -67,7 +67,7 @@ class BackgammonSession(Session):
             )
         if length and not position.terms.length:
             position = ids.checked(position._replace(terms=Terms(length)))
-        position = under(position, self.options)
+        position = with_rules(position, self.options)
         if self.start is None:
             self._open(position.terms)
         else:
@@ -205,19 +205,17 @@ class BackgammonSession(Session):
                 self._conceded = Result((2.0 * loser - 1) * game.points, reason)
 
     def view(self) -> Json:
-        shown, over = super().view(), self.result() is not None
+        view, over = super().view(), self.result() is not None
         playing = bool(self.position.dice()) and not (over or self.resigned)
         if not playing:
-            shown |= {"moves": [], "partial": []}
+            view |= {"moves": [], "partial": []}
         game = self.games[-1]
         if game.winner is not None:
-            shown["match"]["score"] = list(
-                game.position.terms.after(game.winner, game.points).score
-            )
+            view["match"]["score"] = list(game.position.terms.after(game.winner, game.points).score)
         may_resign = not (over or self.resigned or self.position.cube.offer == OFFERED)
         kinds = range(1, most_at_stake(self.position, self.turn) + 1) if may_resign else ()
         actions = [] if playing else self.legal()
-        return shown | {
+        return view | {
             "actions": [{"action": action, "label": action.capitalize()} for action in actions],
             "resignation": WIN_NAMES[self.resigned - 1] if self.resigned else None,
             "resignations": [
@@ -235,8 +233,16 @@ class BackgammonSession(Session):
         if self.suffix == ".sgf":
             return "".join(map(sgf.game_text, games))
         tags, terms = dict(tags or {}), games[0].position.terms
-        ending = mat.tag_lines({"Termination": self._conceded.reason} if self._conceded else {})
+        ending = mat_writer.tag_lines(
+            {"Termination": self._conceded.reason} if self._conceded else {}
+        )
         number = int(tags.pop("Round")) if tags.get("Round", "").isdecimal() else 1
         if terms.length == 0 and number > 1:
-            return mat.game_text(replace(games[0], number=number), left=1 - number % 2) + ending
-        return mat.header(terms, players, tags) + "".join(map(mat.game_text, games)) + ending
+            return (
+                mat_writer.game_text(replace(games[0], number=number), left=1 - number % 2) + ending
+            )
+        return (
+            mat_writer.header(terms, players, tags)
+            + "".join(map(mat_writer.game_text, games))
+            + ending
+        )

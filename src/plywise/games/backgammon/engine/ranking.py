@@ -60,6 +60,9 @@ class Ranking:
     seconds: float = 0.0
     interrupted: bool = False
 
+    def choice(self, move: int) -> Choice:
+        return next(choice for choice in self.choices if choice.move == move)
+
 
 def cube_ranking(
     position: Position, cube: CubeEquities, depth: int, forced: bool = False

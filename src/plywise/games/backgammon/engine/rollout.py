@@ -1,7 +1,7 @@
-"""Plays a position out many times, cube and all, with the luck taken out of each result.
+"""Cubeful rollouts, with variance reduction: the luck is taken out of each result.
 
-A roll's luck is its value at a glance less the mean of all 21. That is zero on average however poor
-the glance, so taking it away leaves the result unbiased and removes most of its variance.
+A roll's luck is its static value less the mean of all 21. That is zero on average however poor the
+evaluation, so taking it away leaves the result unbiased and removes most of its variance.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,7 +11,7 @@ import numpy as np
 
 from plywise import jit
 from plywise.games.backgammon.engine.ranking import Choice, CubeEquities, Ranking, cube_ranking
-from plywise.games.backgammon.engine.search import EQUITY, WIDTH, Worker, best_play, glance
+from plywise.games.backgammon.engine.search import EQUITY, WIDTH, Worker, best_play, static_eval
 from plywise.games.backgammon.evaluate.chances import (
     NOTHING,
     Chances,
@@ -19,7 +19,7 @@ from plywise.games.backgammon.evaluate.chances import (
     stored_chances,
 )
 from plywise.games.backgammon.evaluate.cube import doubled
-from plywise.games.backgammon.evaluate.network import SIEVE_WIDTH, sieve_sums
+from plywise.games.backgammon.evaluate.network import PRUNING_WIDTH, pruning_sums
 from plywise.games.backgammon.position import BEAVER, NO_DOUBLE, PASS, Position
 from plywise.games.backgammon.rules.board import Board, stacked, stored
 from plywise.games.backgammon.rules.movegen import ROLL_CHANCE, ROLLS, played, random_roll
@@ -28,7 +28,7 @@ from plywise.games.backgammon.rules.stakes import OFFERED
 RESULT_WIDTH = EQUITY + 1
 """A game's result is the five chances and the equity."""
 MOST_TURNS = 1000
-"""A game that lasts longer is scored at a glance."""
+"""A game that lasts longer is scored by static evaluation."""
 MOST_PLAYS = 4
 MARGIN = 0.08
 """Unless told how many, a rollout takes the plays within this of the best, and at least two."""
@@ -40,7 +40,7 @@ def _play_out(
     worker: Worker, board: Board, root: int, state: int, cube_first: bool, dice: int, out: jit.Array
 ) -> None:
     ladder, turn = worker.ladder, root
-    row, sums = jit.scratch(np.float64, WIDTH), jit.scratch(np.float32, SIEVE_WIDTH)
+    row, sums = jit.scratch(np.float64, WIDTH), jit.scratch(np.float32, PRUNING_WIDTH)
     chances, equity, passed = NOTHING, 0.0, False
     for number in range(MOST_TURNS):
         if board.is_over() or worker.must_stop():
@@ -48,7 +48,7 @@ def _play_out(
         sign = 1.0 if turn == root else -1.0
         # After a pass the game goes on for the sake of its cubeless chances.
         if not passed and (number > 0 or cube_first) and ladder.may_double(turn, state):
-            glance(worker, board, turn, row)
+            static_eval(worker, board, turn, row)
             taken = row[EQUITY + doubled(turn, state)]
             if ladder.answered(turn, state, taken) > row[EQUITY + state]:
                 passed = taken > ladder.cash(turn, state)
@@ -57,7 +57,7 @@ def _play_out(
                 else:
                     state = doubled(turn, state)
         rolled, chosen = random_roll(jit.mix(jit.add(dice, number))), 0
-        sieve_sums(worker.evaluator.sieve, board.swapped(), sums)
+        pruning_sums(worker.evaluator.pruning, board.swapped(), sums)
         for roll in range(ROLLS):
             play = best_play(worker, board, turn, state, sums, roll, row)
             chosen = play if roll == rolled else chosen
@@ -66,7 +66,7 @@ def _play_out(
             chances = chances.plus(seen if turn == root else seen.flipped(), weight)
             equity += 0.0 if passed else sign * weight * row[EQUITY + state]
         board, turn = played(board, chosen), 1 - turn
-    glance(worker, board, turn, row)
+    static_eval(worker, board, turn, row)
     end = stored_chances(row)
     store_chances(chances.plus(end if turn == root else end.flipped(), 1.0), out)
     out[EQUITY] = equity + (0.0 if passed else (1 if turn == root else -1) * row[EQUITY + state])
@@ -125,12 +125,12 @@ class Rollout:
         live = position.may_double() or position.cube.offer == OFFERED
         states = [0, doubled(position.turn, 0)] if live else [0]
         for means in self._means([position.board] * len(states), states, position.turn, False):
-            kept, taken = means[0], means[-1]
-            cube = CubeEquities(kept.equity, taken.equity, kept.chances)
+            held, taken = means[0], means[-1]
+            cube = CubeEquities(held.equity, taken.equity, held.chances)
             ranking = cube_ranking(position, cube, depth)
-            margins = {NO_DOUBLE: kept.margin, PASS: 0.0, BEAVER: 2 * taken.margin}
+            margins = {NO_DOUBLE: held.margin, PASS: 0.0, BEAVER: 2 * taken.margin}
             choices = [
-                choice._replace(games=kept.games, margin=margins.get(choice.move, taken.margin))
+                choice._replace(games=held.games, margin=margins.get(choice.move, taken.margin))
                 for choice in ranking.choices
             ]
             yield replace(ranking, choices=choices)

@@ -21,9 +21,9 @@ from plywise.games.backgammon.engine.ranking import (
     cube_ranking,
 )
 from plywise.games.backgammon.engine.rollout import Rollout, roll_out
-from plywise.games.backgammon.engine.search import EQUITY, WIDTH, Worker, assess, hand_all_back
+from plywise.games.backgammon.engine.search import EQUITY, WIDTH, Worker, back_up_all, search_boards
 from plywise.games.backgammon.evaluate.chances import Chances
-from plywise.games.backgammon.evaluate.cube import Ladder, doubled, ladder_of
+from plywise.games.backgammon.evaluate.cube import CubeLadder, doubled, ladder_of
 from plywise.games.backgammon.evaluate.evaluator import Evaluator
 from plywise.games.backgammon.position import NOT_ROLLED, Position, successors
 from plywise.games.backgammon.rules.board import BOARD_WORDS, stacked
@@ -32,14 +32,19 @@ from plywise.jit import Array
 from plywise.search.control import supervise
 
 
-class Filter(NamedTuple):
+class MoveFilter(NamedTuple):
     """The plays that go one move deeper: at most so many, no further than this behind the best."""
 
     most: int
     margin: float
 
 
-FILTERS = (Filter(10, 0.16), Filter(4, 0.045), Filter(4, 0.03), Filter(3, 0.02))
+MOVE_FILTERS = (
+    MoveFilter(10, 0.16),
+    MoveFilter(4, 0.045),
+    MoveFilter(4, 0.03),
+    MoveFilter(3, 0.02),
+)
 """To depth 2, 3, 4, and beyond."""
 DEEPEST_UNASKED = 8
 GROWTH = 10
@@ -51,13 +56,13 @@ class _StoppedError(Exception):
     """The limit was reached in the middle of a depth."""
 
 
-class Engine:
+class RootSearch:
     """Keeps each thread's cache. The caches change the speed, never an answer."""
 
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
         self._halt = jit.Flag()
-        self.ladder = Ladder()
+        self.ladder = CubeLadder()
         self._spare: list[Worker] = []
         self._workers: list[Worker] = []
 
@@ -117,7 +122,7 @@ class Engine:
         return replace(found[0], interrupted=interrupted)
 
     def roll_values(self, position: Position) -> Array:
-        """The equity of the player on roll after each of the 21 rolls, at a glance."""
+        """The equity of the player on roll after each of the 21 rolls, with no search."""
         self._prepare(position, Limit(depth=2), 1, False)
         return self._rows_by_roll(stacked([position.board]), position.turn, 1)[0, :, EQUITY]
 
@@ -131,8 +136,8 @@ class Engine:
             worker.ladder, worker.nodes, worker.most_nodes = ladder, 0, limit.nodes or _NO_LIMIT
         self._halt.clear()
         worker, boards, rows = self._workers[0], stacked([position.board]), np.empty((1, 1, WIDTH))
-        self._assess = assess.prepare(worker, boards, 0, 0, 0, 1, rows)
-        self._hand_back = hand_all_back.prepare(ladder, 0, rows[0])
+        self._search_boards = search_boards.prepare(worker, boards, 0, 0, 0, 1, rows)
+        self._back_up = back_up_all.prepare(ladder, 0, rows[0])
         if position.roll != NOT_ROLLED:
             successors(position.board, position.roll)
         if rollout:
@@ -153,7 +158,9 @@ class Engine:
     def _rows_by_roll(self, boards: Array, turn: int, plies: int) -> Array:
         out = np.zeros((len(boards), ROLLS, WIDTH))
         self._share(
-            lambda worker, first, step: self._assess(worker, boards, turn, plies, first, step, out)
+            lambda worker, first, step: self._search_boards(
+                worker, boards, turn, plies, first, step, out
+            )
         )
         return out
 
@@ -162,7 +169,7 @@ class Engine:
             rows: Array = ROLL_CHANCE @ self._rows_by_roll(boards, turn, plies)
             return rows
         out = np.zeros((len(boards), 1, WIDTH))
-        self._assess(self._workers[0], boards, turn, 0, 0, 1, out)
+        self._search_boards(self._workers[0], boards, turn, 0, 0, 1, out)
         return out.reshape(len(boards), WIDTH)
 
     def _deepen_plays(
@@ -176,7 +183,7 @@ class Engine:
             # A play that the filter left behind goes deeper after all if it comes out on top.
             while len(chosen):
                 deeper = self._rows(boards[chosen], opponent, depth - 1)
-                self._hand_back(self.ladder, opponent, deeper)
+                self._back_up(self.ladder, opponent, deeper)
                 rows[chosen], depths[chosen] = deeper, depth
                 order = _best_first(rows, boards)
                 chosen = order[:wanted][depths[order[:wanted]] < depth]
@@ -187,7 +194,7 @@ class Engine:
                 [Choice(play, row[EQUITY], Chances(*row[:EQUITY]), at) for play, row, at in listed],
                 depth,
             )
-            most, margin = FILTERS[min(depth, len(FILTERS)) - 1]
+            most, margin = MOVE_FILTERS[min(depth, len(MOVE_FILTERS)) - 1]
             close = rows[order, EQUITY] >= rows[order[0], EQUITY] - margin
             places = np.arange(len(order))
             chosen = order[close & (places < most) | (places < wanted) | (plays[order] == include)]

@@ -1,8 +1,8 @@
 """Expectiminimax over the network, for every state of the cube at once.
 
-At each roll the search follows one play, the best at a glance. It weighs the cube at every turn.
-A node's answer is a *row*: the five chances of the player on roll, and then for each state of the
-cube that player's equity if they roll without doubling.
+At each roll the search follows one play, the best by static evaluation. It weighs the cube at
+every turn. A node's answer is a *row*: the five chances of the player on roll, and then for each
+state of the cube that player's equity if they roll without doubling.
 """
 
 import numpy as np
@@ -10,9 +10,9 @@ import numpy as np
 from plywise import jit
 from plywise.games.backgammon.evaluate.bearoff import row_of
 from plywise.games.backgammon.evaluate.chances import CHANCE_FIELDS, store_chances, stored_chances
-from plywise.games.backgammon.evaluate.cube import STATES, Ladder, doubled, janowski
+from plywise.games.backgammon.evaluate.cube import STATES, CubeLadder, doubled, janowski
 from plywise.games.backgammon.evaluate.evaluator import Evaluator, chances_of, shortlist
-from plywise.games.backgammon.evaluate.network import SIEVE_WIDTH, sieve_sums
+from plywise.games.backgammon.evaluate.network import PRUNING_WIDTH, pruning_sums
 from plywise.games.backgammon.rules.board import Board, stored
 from plywise.games.backgammon.rules.movegen import MAX_PLAYS, NO_PLAY, ROLL_CHANCE, ROLLS, played
 
@@ -33,7 +33,7 @@ class Worker(jit.Struct):
     """One thread's state."""
 
     evaluator: Evaluator
-    ladder: Ladder
+    ladder: CubeLadder
     halt: jit.Flag
     nodes: int
     most_nodes: int
@@ -58,7 +58,7 @@ def _efficiency(evaluator: Evaluator, board: Board) -> float:
     return SHORT_RACE_EFFICIENCY + gain
 
 
-def glance(worker: Worker, board: Board, turn: int, row: jit.Array) -> None:
+def static_eval(worker: Worker, board: Board, turn: int, row: jit.Array) -> None:
     """The row with no search. The cache holds chances alone, so it serves any cube and score."""
     worker.nodes += 1
     key = board.digest()
@@ -71,7 +71,7 @@ def glance(worker: Worker, board: Board, turn: int, row: jit.Array) -> None:
     janowski(worker.ladder, turn, chances, _efficiency(worker.evaluator, board), row[EQUITY:])
 
 
-def hand_back(ladder: Ladder, turn: int, row: jit.Array) -> None:
+def back_up(ladder: CubeLadder, turn: int, row: jit.Array) -> None:
     """Lets the player on roll double where that is right, and turns the row to the other's view."""
     store_chances(stored_chances(row).flipped(), row)
     for state in range(ladder.states):
@@ -84,17 +84,17 @@ def hand_back(ladder: Ladder, turn: int, row: jit.Array) -> None:
 def best_play(
     worker: Worker, board: Board, turn: int, state: int, sums: jit.Array, roll: int, row: jit.Array
 ) -> int:
-    """The play that is best at a glance with the cube in `state`. `row` is for its player."""
+    """The statically best play with the cube in `state`. `row` is for its player."""
     plays = jit.scratch(np.int64, MAX_PLAYS)
-    trial = jit.scratch(np.float64, WIDTH)
+    candidate = jit.scratch(np.float64, WIDTH)
     best = NO_PLAY
     for number in range(shortlist(worker.evaluator, board, sums, roll, plays)):
-        glance(worker, played(board, plays[number]), 1 - turn, trial)
-        hand_back(worker.ladder, 1 - turn, trial)
-        if number == 0 or _merit(trial, state) > _merit(row, state):
+        static_eval(worker, played(board, plays[number]), 1 - turn, candidate)
+        back_up(worker.ladder, 1 - turn, candidate)
+        if number == 0 or _merit(candidate, state) > _merit(row, state):
             best = plays[number]
             for field in range(EQUITY + worker.ladder.states):
-                row[field] = trial[field]
+                row[field] = candidate[field]
     return best
 
 
@@ -111,9 +111,9 @@ def _after_roll(
     after = played(board, play)
     if plies == 1 or after.is_over() or worker.must_stop():
         return play
-    after_sums = jit.scratch(np.float32, SIEVE_WIDTH)
+    after_sums = jit.scratch(np.float32, PRUNING_WIDTH)
     reply = jit.scratch(np.float64, WIDTH)
-    sieve_sums(worker.evaluator.sieve, after.swapped(), after_sums)
+    pruning_sums(worker.evaluator.pruning, after.swapped(), after_sums)
     fields = EQUITY + worker.ladder.states
     for field in range(fields):
         row[field] = 0.0
@@ -121,31 +121,31 @@ def _after_roll(
         _after_roll(worker, after, 1 - turn, after_sums, next_roll, plies - 1, reply)
         for field in range(fields):
             row[field] += ROLL_CHANCE[next_roll] * reply[field]
-    hand_back(worker.ladder, 1 - turn, row)
+    back_up(worker.ladder, 1 - turn, row)
     return play
 
 
 @jit.kernel
-def assess(
+def search_boards(
     worker: Worker, boards: jit.Array, turn: int, plies: int, first: int, step: int, out: jit.Array
 ) -> None:
     """Fills `out[board, roll]` with rows, or with no plies to search just `out[board, 0]`.
 
     A thread takes every `step`th of them from `first`. They are void if the worker had to stop.
     """
-    sums = jit.scratch(np.float32, SIEVE_WIDTH)
+    sums = jit.scratch(np.float32, PRUNING_WIDTH)
     rolls = out.shape[1]
     for task in range(first, len(boards) * rolls, step):
         number, roll = task // rolls, task % rolls
         board = stored(boards[number])
         if plies == 0 or board.is_over():
-            glance(worker, board, turn, out[number, roll])
+            static_eval(worker, board, turn, out[number, roll])
         else:
-            sieve_sums(worker.evaluator.sieve, board.swapped(), sums)
+            pruning_sums(worker.evaluator.pruning, board.swapped(), sums)
             _after_roll(worker, board, turn, sums, roll, plies, out[number, roll])
 
 
 @jit.kernel
-def hand_all_back(ladder: Ladder, turn: int, rows: jit.Array) -> None:
+def back_up_all(ladder: CubeLadder, turn: int, rows: jit.Array) -> None:
     for number in range(len(rows)):
-        hand_back(ladder, turn, rows[number])
+        back_up(ladder, turn, rows[number])

@@ -25,7 +25,7 @@ STATES = 7
 _TINY = 1e-9
 
 
-class Ladder(jit.Struct):
+class CubeLadder(jit.Struct):
     """What a game is worth at each level of the cube."""
 
     levels: int
@@ -65,8 +65,8 @@ def doubled(player: int, state: int) -> int:
 
 
 @lru_cache(maxsize=256)
-def ladder_of(cube: Cube, terms: Terms) -> Ladder:
-    ladder = Ladder(owner=cube.owner, beavers=terms.beavers)
+def ladder_of(cube: Cube, terms: Terms) -> CubeLadder:
+    ladder = CubeLadder(owner=cube.owner, beavers=terms.beavers)
     for level in range(LEVELS):
         value = cube.value << level
         for player in range(2):
@@ -113,13 +113,15 @@ def _crossing(left: _Corner, right: _Corner, equity: float) -> _Corner:
     return _Corner(min(max(left.win + share * (right.win - left.win), 0.0), 1.0), equity)
 
 
-def _mean_win(ladder: Ladder, player: int, level: int, gammons: float, backgammons: float) -> float:
+def _mean_win(
+    ladder: CubeLadder, player: int, level: int, gammons: float, backgammons: float
+) -> float:
     pay = ladder.pay[player, level]
     return float(pay[0] + gammons * (pay[1] - pay[0]) + backgammons * (pay[2] - pay[1]))
 
 
 def janowski(
-    ladder: Ladder, player: int, chances: Chances, efficiency: float, out: jit.Array
+    ladder: CubeLadder, player: int, chances: Chances, efficiency: float, out: jit.Array
 ) -> None:
     """Writes, for each state, the equity of a player who is about to roll without doubling."""
     win, rival = chances.win, 1 - player

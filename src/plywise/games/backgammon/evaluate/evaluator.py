@@ -1,4 +1,8 @@
-"""A board's chances at a glance, and the plays that deserve one."""
+"""A board's static evaluation, and the plays that deserve one."""
+
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -9,39 +13,59 @@ from plywise.games.backgammon.evaluate.chances import Chances, certain
 from plywise.games.backgammon.evaluate.features import CONTACT_INPUTS, contact_inputs, race_inputs
 from plywise.games.backgammon.evaluate.network import (
     CONTACT_SIZES,
+    LAYER_SIZES,
+    PRUNING,
     RACE_SIZES,
-    Network,
-    Sieve,
-    Weights,
+    PruningNetwork,
+    ValueNetwork,
     network_chances,
     network_of,
-    sieve_of,
-    sieve_score,
+    pruning_network_of,
+    pruning_score,
 )
 from plywise.games.backgammon.rules.board import Board
 from plywise.games.backgammon.rules.movegen import HIGH_DIE, LOW_DIE, list_plays, played
+from plywise.learning import weights
 
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
 SHORTLIST = 5
-SIEVE_MARGIN = 2.0
-"""A play stays if the sieve gives it at least e^-2 of the favourite's chance of being best."""
+PRUNING_MARGIN = 2.0
+"""A play stays if the pruning network gives it at least e^-2 of the favourite's odds."""
 
 
 class Evaluator(jit.Struct):
     """Everything that evaluation reads. It never changes, so threads share one."""
 
-    contact: Network
-    race: Network
-    sieve: Sieve
+    contact: ValueNetwork
+    race: ValueNetwork
+    pruning: PruningNetwork
     bearoff: Bearoff
 
 
-def evaluator_of(weights: Weights) -> Evaluator:
+def matrices_of(stored: weights.Weights, network: str) -> list[jit.Array]:
+    """One network's matrices, from inputs to outputs. The last row of a matrix is its bias."""
+    return [
+        stored.array(f"{network}.{depth}", (inputs + 1, outputs), np.float32)
+        for depth, (inputs, outputs) in enumerate(pairwise(LAYER_SIZES[network]))
+    ]
+
+
+def evaluator_of(stored: weights.Weights) -> Evaluator:
     return Evaluator(
-        contact=network_of(weights["contact"]),
-        race=network_of(weights["race"]),
-        sieve=sieve_of(weights["sieve"]),
+        contact=network_of(matrices_of(stored, "contact")),
+        race=network_of(matrices_of(stored, "race")),
+        pruning=pruning_network_of(matrices_of(stored, PRUNING)),
         bearoff=bearoff.database(),
     )
+
+
+def load(path: Path) -> Evaluator:
+    return evaluator_of(weights.read(path, "backgammon"))
+
+
+@cache
+def shipped() -> Evaluator:
+    return load(SHIPPED_WEIGHTS)
 
 
 @jit.kernel
@@ -62,23 +86,23 @@ def chances_of(evaluator: Evaluator, board: Board) -> Chances:
 def shortlist(
     evaluator: Evaluator, board: Board, sums: jit.Array, roll: int, plays: jit.Array
 ) -> int:
-    """Lists the plays of a roll that may be best. `sums` are the sieve's for `board.swapped()`."""
+    """Lists the plays of a roll that may be best. `sums` are the swapped board's."""
     count = list_plays(board, HIGH_DIE[roll], LOW_DIE[roll], plays)
     if count == 1 or board.is_race():
         return count
     scores = jit.scratch(np.float64, SHORTLIST + 1)
-    kept = 0
+    listed = 0
     for number in range(count):
         play = plays[number]
-        score = sieve_score(evaluator.sieve, board.swapped(), sums, played(board, play))
-        if kept and score < scores[0] - SIEVE_MARGIN:
+        score = pruning_score(evaluator.pruning, board.swapped(), sums, played(board, play))
+        if listed and score < scores[0] - PRUNING_MARGIN:
             continue
-        place = kept
+        place = listed
         while place and scores[place - 1] < score:
             scores[place], plays[place] = scores[place - 1], plays[place - 1]
             place -= 1
         scores[place], plays[place] = score, play
-        kept = min(kept + 1, SHORTLIST)
-    while scores[kept - 1] < scores[0] - SIEVE_MARGIN:
-        kept -= 1
-    return kept
+        listed = min(listed + 1, SHORTLIST)
+    while scores[listed - 1] < scores[0] - PRUNING_MARGIN:
+        listed -= 1
+    return listed

@@ -24,10 +24,56 @@ from plywise.games.backgammon.rules.board import (
 )
 from plywise.games.backgammon.rules.movegen import HIGH_DIE, LOW_DIE
 
-_CONTACT_PER_SIDE = 19
-_RACE_PER_SIDE = 8
+
+class ContactInputs(NamedTuple):
+    """One side's inputs while there is contact, in the network's order."""
+
+    pips: float
+    hitting_rolls: float
+    double_hitting_rolls: float
+    pointing_rolls: float
+    """Those that make a point on a blot."""
+    point_making_rolls: float
+    pips_lost_to_hits: float
+    """By the opponent."""
+    rear_blocked: float
+    """The share of rolls that the rearmost checker cannot play in full."""
+    rear_trapped: float
+    """The share that does not take it past the blocks."""
+    containment: float
+    """The same as `rear_blocked`, at the worst place that a hit checker must pass."""
+    containment_squared: float
+    prime_ahead: float
+    entry_failure: float
+    """The chance that a checker on the bar stays there."""
+    bar_delay: float
+    rear_point: float
+    forward_anchor: float
+    pips_to_break_contact: float
+    timing: float
+    """The pips that can be played without moving a back checker or one that is home."""
+    exposed_blots: float
+    points_to_clear: float
+
+
+class RaceInputs(NamedTuple):
+    """One side's inputs in a race, in the network's order."""
+
+    rolls_to_finish: float
+    rolls_to_save_gammon: float
+    pips_to_get_home: float
+    crossovers: float
+    odd_crossovers: float
+    odd_checkers_off: float
+    pips_to_save_backgammon: float
+    gammon_lead: float
+
+
+_CONTACT_PER_SIDE, _RACE_PER_SIDE = len(ContactInputs._fields), len(RaceInputs._fields)
 CONTACT_INPUTS = 2 * _CONTACT_PER_SIDE + 1
+"""Both sides' inputs, then the lead in the race."""
 RACE_INPUTS = 2 * _RACE_PER_SIDE + 2
+"""Both sides' inputs, then the lead, against the race's length and in plain rolls."""
 
 _PIPS_A_ROLL = 49 / 6
 _REACH = 12
@@ -126,8 +172,14 @@ def _longest_run(points: int) -> int:
     return length
 
 
-def _describe_contact(side: Side, opponent: Side, out: jit.Array) -> int:
-    """Fills in one side's inputs, and returns its pip count."""
+@jit.inline
+def _store(inputs: tuple[float, ...], count: int, out: jit.Array) -> None:
+    for number in range(count):
+        out[number] = inputs[number]
+
+
+@jit.inline
+def _contact_inputs_of(side: Side, opponent: Side, pips: int) -> ContactInputs:
     blocks = mirrored(opponent.made())
     shots = shots_of(side, ALL_POINTS & ~blocks, mirrored(opponent.blots()))
     rear = jit.highest(side.occupied())
@@ -138,30 +190,29 @@ def _describe_contact(side: Side, opponent: Side, out: jit.Array) -> int:
     contained = 1.0 - fewest_escapes / 36
     closed = jit.popcount(blocks & FAR_HOME)
     stays_out = closed * closed / 36
-    waiting = side.on(BAR)
     anchors = side.made() & -1 << POINTS - 8
-    pips = side.pips()
-
-    out[0] = pips / 100
-    out[1] = shots.hit / 18
-    out[2] = shots.hit_twice / 9
-    out[3] = shots.point_on_blot / 9
-    out[4] = shots.make_point / 18
-    out[5] = shots.pips_lost / 216
-    out[6] = 1.0 - _PLAYABLE_ROLLS[_blocks_ahead(blocks, rear)] / 36
-    out[7] = 1.0 - _CLEARING_ROLLS[_blocks_ahead(blocks, rear)] / 36
-    out[8] = contained
-    out[9] = contained * contained
-    out[10] = _longest_run(blocks & (1 << rear) - 1) / 4
-    out[11] = stays_out
-    out[12] = stays_out * min(waiting, 3)
-    out[13] = rear / BAR
-    out[14] = (POINTS - jit.lowest(anchors)) / 6 if anchors else 0.0
-    out[15] = side.pips_beyond(max(past_contact - 1, 0)) / 100
-    out[16] = side.only(~FAR_HOME).pips_beyond(HOME_POINTS) / 40
-    out[17] = jit.popcount(side.blots() & -1 << past_contact) / 3
-    out[18] = jit.popcount(side.made() & ~HOME & -1 << past_contact) / 3
-    return pips
+    advance = POINTS - jit.lowest(anchors) if anchors else 0
+    return ContactInputs(
+        pips=pips / 100,
+        hitting_rolls=shots.hit / 18,
+        double_hitting_rolls=shots.hit_twice / 9,
+        pointing_rolls=shots.point_on_blot / 9,
+        point_making_rolls=shots.make_point / 18,
+        pips_lost_to_hits=shots.pips_lost / 216,
+        rear_blocked=1.0 - _PLAYABLE_ROLLS[_blocks_ahead(blocks, rear)] / 36,
+        rear_trapped=1.0 - _CLEARING_ROLLS[_blocks_ahead(blocks, rear)] / 36,
+        containment=contained,
+        containment_squared=contained * contained,
+        prime_ahead=_longest_run(blocks & (1 << rear) - 1) / 4,
+        entry_failure=stays_out,
+        bar_delay=stays_out * min(side.on(BAR), 3),
+        rear_point=rear / BAR,
+        forward_anchor=advance / 6,
+        pips_to_break_contact=side.pips_beyond(max(past_contact - 1, 0)) / 100,
+        timing=side.only(~FAR_HOME).pips_beyond(HOME_POINTS) / 40,
+        exposed_blots=jit.popcount(side.blots() & -1 << past_contact) / 3,
+        points_to_clear=jit.popcount(side.made() & ~HOME & -1 << past_contact) / 3,
+    )
 
 
 def _squashed(value: float) -> float:
@@ -172,28 +223,43 @@ def contact_inputs(board: Board, out: jit.Array) -> None:
     lead, total = 4, 0
     for turn in range(2):
         side, opponent = board.swapped() if turn else board
-        pips = _describe_contact(side, opponent, out[turn * _CONTACT_PER_SIDE :])
+        pips = side.pips()
+        inputs = _contact_inputs_of(side, opponent, pips)
+        _store(inputs, _CONTACT_PER_SIDE, out[turn * _CONTACT_PER_SIDE :])
         lead += pips if turn else -pips
         total += pips
     out[2 * _CONTACT_PER_SIDE] = 2.0 * _squashed(lead / (2.0 * math.sqrt(total)))
 
 
-def _describe_race(table: Bearoff, side: Side, out: jit.Array) -> tuple[float, float]:
-    """Fills in one side's inputs, and returns its rolls to finish and to save the gammon."""
-    outside = side.pips_beyond(HOME_POINTS)
-    crossovers = 0
+class _RaceLength(NamedTuple):
+    """How far one side has to go."""
+
+    pips_to_get_home: int
+    crossovers: int
+    rolls_to_finish: float
+    rolls_to_save_gammon: float
+
+
+def _race_length(table: Bearoff, side: Side) -> _RaceLength:
+    pips, crossovers = side.pips_beyond(HOME_POINTS), 0
     for quarter in range(1, 4):
         crossovers += side.within(-1 << _QUARTER * quarter)
-    to_finish = table.mean_rolls[row_of(side)] + outside / _PIPS_A_ROLL
-    to_save = 0.0 if side.off() else 0.5 + 0.09 * outside + 0.17 * crossovers
-    out[0] = to_finish / 8
-    out[1] = to_save / 4
-    out[2] = outside / 30
-    out[3] = crossovers / 6
-    out[4] = crossovers & 1
-    out[5] = side.off() & 1
-    out[6] = side.pips_beyond(POINTS - HOME_POINTS) / 8
-    return to_finish, to_save
+    to_finish = table.mean_rolls[row_of(side)] + pips / _PIPS_A_ROLL
+    to_save = 0.0 if side.off() else 0.5 + 0.09 * pips + 0.17 * crossovers
+    return _RaceLength(pips, crossovers, to_finish, to_save)
+
+
+def _race_inputs_of(side: Side, length: _RaceLength, gammon_lead: float) -> RaceInputs:
+    return RaceInputs(
+        rolls_to_finish=length.rolls_to_finish / 8,
+        rolls_to_save_gammon=length.rolls_to_save_gammon / 4,
+        pips_to_get_home=length.pips_to_get_home / 30,
+        crossovers=length.crossovers / 6,
+        odd_crossovers=float(length.crossovers & 1),
+        odd_checkers_off=float(side.off() & 1),
+        pips_to_save_backgammon=side.pips_beyond(POINTS - HOME_POINTS) / 8,
+        gammon_lead=gammon_lead,
+    )
 
 
 def _lead(mine: float, theirs: float) -> float:
@@ -202,9 +268,12 @@ def _lead(mine: float, theirs: float) -> float:
 
 
 def race_inputs(table: Bearoff, board: Board, out: jit.Array) -> None:
-    mover_finish, mover_save = _describe_race(table, board.mover, out)
-    other_finish, other_save = _describe_race(table, board.other, out[_RACE_PER_SIDE:])
-    out[_RACE_PER_SIDE - 1] = _lead(mover_finish - 0.5, other_save)
-    out[2 * _RACE_PER_SIDE - 1] = _lead(other_finish + 0.5, mover_save)
-    out[2 * _RACE_PER_SIDE] = _lead(mover_finish - 0.5, other_finish)
-    out[2 * _RACE_PER_SIDE + 1] = (other_finish - mover_finish) / 3
+    """Being on roll is worth half a roll."""
+    mover, other = _race_length(table, board.mover), _race_length(table, board.other)
+    mover_lead = _lead(mover.rolls_to_finish - 0.5, other.rolls_to_save_gammon)
+    other_lead = _lead(other.rolls_to_finish + 0.5, mover.rolls_to_save_gammon)
+    _store(_race_inputs_of(board.mover, mover, mover_lead), _RACE_PER_SIDE, out)
+    _store(_race_inputs_of(board.other, other, other_lead), _RACE_PER_SIDE, out[_RACE_PER_SIDE:])
+    lead = _lead(mover.rolls_to_finish - 0.5, other.rolls_to_finish)
+    rolls_ahead = (other.rolls_to_finish - mover.rolls_to_finish) / 3
+    _store((lead, rolls_ahead), 2, out[2 * _RACE_PER_SIDE :])

@@ -6,7 +6,6 @@ checkers, so a board costs one row of weights for each occupied point.
 """
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from plywise import jit
 from plywise.games.backgammon.evaluate.chances import Chances
 from plywise.games.backgammon.evaluate.features import CONTACT_INPUTS, RACE_INPUTS
 from plywise.games.backgammon.rules.board import BAR, CHECKERS, FAR_HOME, Board, Side
+from plywise.learning.inference import aligned, dot, layer, list_nonzero, relu
 
 OFF = BAR + 1
 PLACES = OFF + 1
@@ -29,17 +29,16 @@ OUTCOMES = len(OUTCOME_POINTS)
 
 CONTACT_SIZES = (BOARD_INPUTS + CONTACT_INPUTS, 256, 64, OUTCOMES)
 RACE_SIZES = (BOARD_INPUTS + RACE_INPUTS, 64, 32, OUTCOMES)
-SIEVE_WIDTH = 64
+PRUNING_WIDTH = 64
+PRUNING = "sieve"
 LAYER_SIZES = {
     "contact": CONTACT_SIZES,
     "race": RACE_SIZES,
-    "sieve": (BOARD_INPUTS, SIEVE_WIDTH, 1),
+    PRUNING: (BOARD_INPUTS, PRUNING_WIDTH, 1),
 }
+"""Of each network, under its name in a weights file."""
 _WIDEST = 256
 _MOST_ROWS = _WIDEST + 1
-
-Weights = Mapping[str, list[jit.Array]]
-"""Each network's matrices, from inputs to outputs. The last row of a matrix is its bias."""
 
 
 def _encoding() -> jit.Array:
@@ -54,42 +53,34 @@ ENCODING = _encoding()
 """The inputs for each place and number of checkers."""
 
 
-class Network(jit.Struct):
+class ValueNetwork(jit.Struct):
     first: jit.Array = jit.buffer(np.float32, 2)
     second: jit.Array = jit.buffer(np.float32, 2)
     output: jit.Array = jit.buffer(np.float32, 2)
     """One row for each outcome."""
 
 
-class Sieve(jit.Struct):
+class PruningNetwork(jit.Struct):
     """A small network that sees only the checkers, and picks out the plays worth evaluating."""
 
     first: jit.Array = jit.buffer(np.float32, 2)
     output: jit.Array = jit.buffer(np.float32)
 
 
-def _aligned(matrix: jit.Array) -> jit.Array:
-    """A copy that starts on a cache line, so that no vector load straddles two."""
-    room = np.empty(matrix.size + 16, np.float32)
-    copy = room[-room.ctypes.data % 64 // 4 :][: matrix.size].reshape(matrix.shape)
-    copy[...] = matrix
-    return copy
-
-
 def _first_layer(matrix: jit.Array) -> jit.Array:
     by_place = matrix[:BOARD_INPUTS].reshape(2, PLACES, UNITS, -1)
     by_count = (ENCODING @ by_place).reshape(_BOARD_ROWS, -1)
-    return _aligned(np.concatenate([by_count, matrix[BOARD_INPUTS:]]))
+    return aligned(np.concatenate([by_count, matrix[BOARD_INPUTS:]]))
 
 
-def network_of(matrices: list[jit.Array]) -> Network:
+def network_of(matrices: list[jit.Array]) -> ValueNetwork:
     first, second, output = matrices
-    return Network(first=_first_layer(first), second=_aligned(second), output=_aligned(output.T))
+    return ValueNetwork(first=_first_layer(first), second=aligned(second), output=aligned(output.T))
 
 
-def sieve_of(matrices: list[jit.Array]) -> Sieve:
+def pruning_network_of(matrices: list[jit.Array]) -> PruningNetwork:
     first, output = matrices
-    return Sieve(first=_first_layer(first), output=_aligned(output[:-1, 0]))
+    return PruningNetwork(first=_first_layer(first), output=aligned(output[:-1, 0]))
 
 
 def _row(turn: int, place: int, checkers: int) -> int:
@@ -112,49 +103,6 @@ def _list_board_rows(board: Board, rows: jit.Array, scales: jit.Array) -> int:
     return count
 
 
-@jit.inline
-def _list_nonzero(
-    values: jit.Array, width: int, base: int, rows: jit.Array, scales: jit.Array, count: int
-) -> int:
-    at = np.uint64(count)  # An unsigned index needs no test for counting from the end.
-    for number in range(width):
-        value = values[number]
-        rows[at], scales[at] = base + number, value
-        at += np.uint64(value != 0)
-    return int(np.int64(at))
-
-
-@jit.inline
-@jit.fastmath
-def _layer(
-    matrix: jit.Array, width: int, rows: jit.Array, scales: jit.Array, count: int, out: jit.Array
-) -> None:
-    """The bias plus the listed rows, each scaled. A constant `width` keeps `out` in registers."""
-    bias = matrix.shape[0] - 1
-    for unit in range(width):
-        out[unit] = matrix[bias, unit]
-    for at in range(count):
-        row, scale = rows[at], scales[at]
-        for unit in range(width):
-            out[unit] += scale * matrix[row, unit]
-
-
-@jit.inline
-@jit.fastmath
-def _rectify(values: jit.Array, width: int) -> None:
-    for unit in range(width):
-        values[unit] = values[unit] if values[unit] > 0 else np.float32(0)
-
-
-@jit.inline
-@jit.fastmath
-def _dot(values: jit.Array, weights: jit.Array, width: int) -> float:
-    total = np.float32(0)
-    for unit in range(width):
-        total += values[unit] * weights[unit]
-    return 1.0 * total  # type: ignore[return-value]
-
-
 def most_lost(side: Side, race: bool) -> int:
     """The most points that a side can still lose."""
     if side.off() > 0:
@@ -164,7 +112,7 @@ def most_lost(side: Side, race: bool) -> int:
 
 @jit.inline
 def network_chances(
-    network: Network, sizes: tuple[int, ...], board: Board, inputs: jit.Array
+    network: ValueNetwork, sizes: tuple[int, ...], board: Board, inputs: jit.Array
 ) -> Chances:
     """The chances of the side to roll, given the network's layer sizes and computed inputs."""
     all_inputs, wide, narrow, _ = sizes
@@ -172,12 +120,12 @@ def network_chances(
     scales = jit.scratch(np.float32, _MOST_ROWS)
     first, second = jit.scratch(np.float32, _WIDEST), jit.scratch(np.float32, _WIDEST)
     count = _list_board_rows(board, rows, scales)
-    count = _list_nonzero(inputs, all_inputs - BOARD_INPUTS, _BOARD_ROWS, rows, scales, count)
-    _layer(network.first, wide, rows, scales, count, first)
-    _rectify(first, wide)
-    count = _list_nonzero(first, wide, 0, rows, scales, 0)
-    _layer(network.second, narrow, rows, scales, count, second)
-    _rectify(second, narrow)
+    count = list_nonzero(inputs, all_inputs - BOARD_INPUTS, _BOARD_ROWS, rows, scales, count)
+    layer(network.first, wide, rows, scales, count, first)
+    relu(first, wide)
+    count = list_nonzero(first, wide, 0, rows, scales, 0)
+    layer(network.second, narrow, rows, scales, count, second)
+    relu(second, narrow)
 
     race = board.is_race()
     most_to_win, most_to_lose = most_lost(board.other, race), most_lost(board.mover, race)
@@ -187,7 +135,7 @@ def network_chances(
         odds[outcome] = 0.0
         if -most_to_lose <= OUTCOME_POINTS[outcome] <= most_to_win:
             weights = network.output[outcome]
-            logit = _dot(second, weights, narrow) + weights[narrow]
+            logit = dot(second, weights, narrow) + weights[narrow]
             odds[outcome] = math.exp(min(max(logit, -600.0), 600.0))
             total += odds[outcome]
     share = 1.0 / total
@@ -200,19 +148,19 @@ def network_chances(
     )
 
 
-def sieve_sums(sieve: Sieve, board: Board, sums: jit.Array) -> None:
-    """The sieve's first layer for a board, from which `sieve_score` works for boards like it."""
+def pruning_sums(network: PruningNetwork, board: Board, sums: jit.Array) -> None:
+    """The first layer for a board, which `pruning_score` updates for each board like it."""
     rows = jit.scratch(np.uint32, _MOST_ROWS)
     scales = jit.scratch(np.float32, _MOST_ROWS)
-    _layer(sieve.first, SIEVE_WIDTH, rows, scales, _list_board_rows(board, rows, scales), sums)
+    layer(network.first, PRUNING_WIDTH, rows, scales, _list_board_rows(board, rows, scales), sums)
 
 
 @jit.fastmath
-def sieve_score(sieve: Sieve, before: Board, sums: jit.Array, board: Board) -> float:
+def pruning_score(network: PruningNetwork, before: Board, sums: jit.Array, board: Board) -> float:
     """The log odds that the play which led to `board` is best. `sums` are those of `before`."""
-    first = sieve.first
-    width = SIEVE_WIDTH
-    hidden = jit.scratch(np.float32, SIEVE_WIDTH)
+    first = network.first
+    width = PRUNING_WIDTH
+    hidden = jit.scratch(np.float32, PRUNING_WIDTH)
     old, new = _row(1, OFF, before.other.off()), _row(1, OFF, board.other.off())
     for unit in range(width):
         hidden[unit] = sums[unit] + first[new, unit] - first[old, unit]
@@ -227,5 +175,5 @@ def sieve_score(sieve: Sieve, before: Board, sums: jit.Array, board: Board) -> f
                 hidden[unit] += first[new, unit] - first[old, unit]
     score = np.float32(0)
     for unit in range(width):
-        score += (hidden[unit] if hidden[unit] > 0 else np.float32(0)) * sieve.output[unit]
+        score += (hidden[unit] if hidden[unit] > 0 else np.float32(0)) * network.output[unit]
     return 1.0 * score  # type: ignore[return-value]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from plywise import text as texts
 from plywise.base.notation import Notation
@@ -14,9 +13,9 @@ from plywise.errors import (
 )
 from plywise.game import CHANCE, Json, Result
 from plywise.games.backgammon.notation import drawing, ids
-from plywise.games.backgammon.notation.partial import hop_json, step_graph
 from plywise.games.backgammon.notation.pasted import bare_id
 from plywise.games.backgammon.notation.plays import hops_of, legal_play, play_name, read_hops
+from plywise.games.backgammon.notation.step_graph import hop_json, step_graph
 from plywise.games.backgammon.position import (
     CUBE_ACTIONS,
     DOUBLE,
@@ -45,7 +44,7 @@ _CUBE_WORDS = {name: action for action, name in CUBE_ACTIONS.items()} | {
 }
 
 
-def under(position: Position, options: Mapping[str, Any]) -> Position:
+def with_rules(position: Position, options: Mapping[str, object]) -> Position:
     """The position with the rules that the options switch on."""
     terms = position.terms
     for rule in ("jacoby", "beavers"):
@@ -83,7 +82,7 @@ class BackgammonNotation(Notation[Position]):
         while word := _RULE_WORDS.search(text):
             text = text[: word.start()]
             rules.append(word[1].lower())
-        position = under(_identified(text), dict.fromkeys(rules, True))
+        position = with_rules(_identified(text), dict.fromkeys(rules, True))
         for limit in (int(rule.partition("=")[2]) for rule in rules if "=" in rule):
             if limit.bit_count() != 1 or limit > USUAL_LIMIT:
                 raise PositionError(f"the cube's limit is a power of 2 up to 1024, not {limit}")
@@ -149,7 +148,7 @@ class BackgammonNotation(Notation[Position]):
             return ids.roll_of(int(dice[1]), int(dice[2]))
         raise MalformedMoveError(f"{texts.quoted(text)} is no roll; write one like 31 or 3-1")
 
-    def result(self, position: Position, history: Sequence[Any] = ()) -> Result | None:
+    def result(self, position: Position, history: Sequence[object] = ()) -> Result | None:
         """The score is in points, with the cube counted."""
         outcome = position.outcome()
         if outcome is None:
@@ -172,14 +171,14 @@ class BackgammonNotation(Notation[Position]):
         _, turn, roll, cube, terms, _ = position
         first, second = sides = position.sides()
         playing = roll != NOT_ROLLED and position.outcome() is None
-        shown = super().view(position)
+        view = super().view(position)
         if playing:
-            for entry, play in zip(shown["moves"], position.moves(), strict=True):
+            for entry, play in zip(view["moves"], position.moves(), strict=True):
                 entry["steps"] = [hop_json(hop) for hop in hops_of(position.board, play)]
         owner = None if cube.owner == CENTRED else cube.owner
         held = {"value": cube.value, "owner": owner, "offered": cube.offer == OFFERED}
         actions = [CUBE_ACTIONS[action] for action in cube_actions(position)]
-        return shown | {
+        return view | {
             "points": [first.on(index) - second.on(POINTS - 1 - index) for index in range(POINTS)],
             "bar": [side.on(BAR) for side in sides],
             "off": [side.off() for side in sides],

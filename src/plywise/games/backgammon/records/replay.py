@@ -1,9 +1,8 @@
-"""A recorded game, and the replay that checks what a file says against the rules."""
+"""Replays what a file says against the rules, to build a record."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -13,7 +12,6 @@ from plywise.games.backgammon.notation import ids
 from plywise.games.backgammon.notation.plays import (
     Hop,
     hops_between,
-    hops_of,
     legal_play,
     moved,
     read_hops,
@@ -24,29 +22,13 @@ from plywise.games.backgammon.position import (
     CUBE_ACTIONS,
     DOUBLE,
     NOT_ROLLED,
-    Position,
 )
-from plywise.games.backgammon.rules.board import START, Board
+from plywise.games.backgammon.records.record import Event, GameRecord, on_roll
+from plywise.games.backgammon.rules.board import Board
 from plywise.games.backgammon.rules.movegen import NO_PLAY
-from plywise.games.backgammon.rules.stakes import OFFERED, REFUSED, Cube, Terms
+from plywise.games.backgammon.rules.stakes import OFFERED, REFUSED
 
 MAX_GAME_ENTRIES = 20_000
-
-
-class Event(NamedTuple):
-    position: Position
-    """Before it."""
-    move: int | None
-    """A play or a cube action; None for an illegal play that stood."""
-    hops: Sequence[Hop] = ()
-    stood: Position | None = None
-    """After an illegal play, which hops may not be able to describe."""
-
-    @property
-    def name(self) -> str:
-        if self.stood and not self.hops and self.stood.board != self.position.board.swapped():
-            return "illegal play"
-        return CUBE_ACTIONS.get(self.move or NO_PLAY) or written(list(self.hops))
 
 
 class Entry(NamedTuple):
@@ -73,62 +55,6 @@ class StatedResult(NamedTuple):
     winner: int | None = None
     points: int = 0
     ends_match: bool = False
-
-
-@dataclass
-class GameRecord:
-    players: tuple[str, str]
-    number: int
-    """Within its match or session, from 1."""
-    position: Position
-    """Where the game stands."""
-    events: list[Event] = field(default_factory=list)
-    winner: int | None = None
-    points: int = 0
-    nominal_length: int = 0
-    """The length of the match that the file speaks of, if this is taken for a money game."""
-
-    @property
-    def start(self) -> Position:
-        return self.events[0].position if self.events else self.position
-
-    @property
-    def set_up(self) -> bool:
-        """Whether it began from some other position than the usual one."""
-        start = self.start
-        unusual_dice = len(set(start.dice() or ())) == 1 or (self.events and not start.dice())
-        return bool(start.board != START or start.cube != Cube() or unusual_dice)
-
-    def add(self, move: int) -> None:
-        """Makes a legal play or cube action."""
-        position = self.position
-        hops = () if move in CUBE_ACTIONS else hops_of(position.board, move)
-        self.events.append(Event(position, move, hops))
-        self.position = position.play(move)
-
-    def under(self, terms: Terms) -> GameRecord:
-        """The same game, played for other stakes."""
-        events = [
-            event._replace(
-                position=event.position._replace(terms=terms),
-                stood=event.stood and event.stood._replace(terms=terms),
-            )
-            for event in self.events
-        ]
-        return replace(self, position=self.position._replace(terms=terms), events=events)
-
-    def natural_result(self) -> tuple[int, int] | None:
-        """The winner and the points, if the board or a pass has ended the game."""
-        outcome = self.position.outcome()
-        if outcome is None:
-            return None
-        return int(outcome < 0), self.position.terms.points(self.position.cube, int(abs(outcome)))
-
-
-def on_roll(position: Position, player: int) -> Position:
-    """The same checkers with this player on roll."""
-    board = position.board if player == position.turn else position.board.swapped()
-    return position._replace(board=board, turn=player)
 
 
 def _distance(one: Board, other: Board) -> int:
@@ -261,7 +187,7 @@ class Replay:
             # The figure is the match's, not the game's. If the game fell short, it was forfeited.
             record.points = max(natural[1] if natural else 0, terms.needs(winner))
             return
-        if ends_match and points == record.nominal_length:
+        if ends_match and not terms.length and points == record.nominal_length:
             record.points = natural[1] if natural else cube.value
             if natural:
                 return

@@ -17,14 +17,8 @@ from plywise.games.backgammon.position import (
     Position,
     position_of,
 )
-from plywise.games.backgammon.records.replay import (
-    Entry,
-    Event,
-    GameRecord,
-    Replay,
-    StatedResult,
-    on_roll,
-)
+from plywise.games.backgammon.records.record import Event, GameRecord, on_roll
+from plywise.games.backgammon.records.replay import Entry, Replay, StatedResult
 from plywise.games.backgammon.rules.board import BAR, POINTS, START
 from plywise.games.backgammon.rules.stakes import (
     CENTRED,

@@ -5,11 +5,11 @@ Which decisions count follows the definition in eXtreme Gammon's help.
 
 from collections.abc import Sequence
 
-from plywise.base.review import ReviewedMove
-from plywise.base.verdicts import tally
+from plywise.base.review import tally
 from plywise.game import Json
 from plywise.games.backgammon.engine.ranking import Ranking
 from plywise.games.backgammon.position import DOUBLE, NO_DOUBLE
+from plywise.games.backgammon.results import ReviewedDecision
 
 PR_SCALE = 500
 RATE_SCALE = 1000
@@ -39,13 +39,13 @@ def is_cube_decision(ranking: Ranking) -> bool:
     )
 
 
-def summary_of(name: str, player: int, moves: Sequence[ReviewedMove], length: int) -> Json:
+def summary_of(name: str, player: int, moves: Sequence[ReviewedDecision], length: int) -> Json:
     own = [move for move in moves if move.player == player]
     plays = [move for move in own if move.kind == "play"]
     cubes = [(move.loss, move.counted) for move in own if move.kind == "cube"]
-    cubes += [(play.cube["loss"], play.cube["counted"]) for play in plays if "cube" in play.extra]
+    cubes += [(play.cube["loss"], play.cube["counted"]) for play in plays if play.cube]
     sums = {
-        "luck": sum(play.luck for play in plays),
+        "luck": sum(play.luck or 0.0 for play in plays),
         "checker_decisions": sum(play.counted for play in plays),
         "checker_loss": sum(play.loss for play in plays),
         "cube_decisions": sum(counted for _, counted in cubes),

@@ -1,4 +1,4 @@
-"""Games that the network plays against itself, turned into examples to learn from.
+"""Games that the network plays against itself, turned into samples to learn from.
 
 A board's target is the mean over all 21 rolls of the best play's chances, so the dice add no noise
 to it. To that is added a fading share of the same correction for each later board of the game:
@@ -6,7 +6,6 @@ TD(λ), with the luck taken out.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -24,7 +23,7 @@ from plywise.games.backgammon.evaluate.evaluator import (
     evaluator_of,
     shortlist,
 )
-from plywise.games.backgammon.evaluate.network import SIEVE_WIDTH, Weights, sieve_sums
+from plywise.games.backgammon.evaluate.network import PRUNING, PRUNING_WIDTH, pruning_sums
 from plywise.games.backgammon.rules.board import BOARD_WORDS, START, Board, store
 from plywise.games.backgammon.rules.movegen import (
     HIGH_DIE,
@@ -36,6 +35,8 @@ from plywise.games.backgammon.rules.movegen import (
     played,
     random_roll,
 )
+from plywise.learning.selfplay import Games
+from plywise.learning.weights import Arrays, Weights
 
 TRACE = 0.65
 """λ."""
@@ -46,37 +47,33 @@ WILD_SHARE = 0.06
 """Of games: they begin with much noisier turns, which lead to back games and odd structures."""
 WILD_NOISE = 0.35
 WILD_TURNS = 24
-LESSON_SHARE = 0.3
-"""Of explored turns: their plays and equities are kept for the sieve."""
+RANKED_SHARE = 0.3
+"""Of explored turns: their plays and equities are samples for the pruning network."""
 MOST_TURNS = 400
-_LESSON_ROWS_A_GAME = 4000
+_RANKED_PLAYS_A_GAME = 4000
 
 
-class Examples(NamedTuple):
-    boards: jit.Array
-    targets: jit.Array
-    is_race: jit.Array
-    lesson_boards: jit.Array
-    lesson_equities: jit.Array
-    lesson_starts: jit.Array
-    """True for the first play of each roll."""
-    error: float
-    """The sum of the squared gaps between a board's equity and its mean one roll later."""
+SAMPLE = np.dtype(
+    [("board", np.int32, BOARD_WORDS), ("target", np.float32, CHANCE_FIELDS), ("error", np.float32)]
+)
+"""`error` is the gap between the board's equity and its mean one roll later."""
+RANKED_PLAY = np.dtype([("board", np.int32, BOARD_WORDS), ("equity", np.float32), ("first", bool)])
+"""`first` is true for the first play of each roll."""
 
 
 class _Log(jit.Struct):
     random: int
     turns: int
-    lessons: int
-    most_lessons: int
+    plays: int
+    most_plays: int
     """Set for each game, so that no game depends on which others share its batch."""
-    error: float
     boards: jit.Array = jit.buffer(np.int32, 2)
     targets: jit.Array = jit.buffer(np.float32, 2)
+    errors: jit.Array = jit.buffer(np.float32)
     is_race: jit.Array = jit.buffer(np.bool_)
-    lesson_boards: jit.Array = jit.buffer(np.int32, 2)
-    lesson_equities: jit.Array = jit.buffer(np.float32)
-    lesson_starts: jit.Array = jit.buffer(np.bool_)
+    play_boards: jit.Array = jit.buffer(np.int32, 2)
+    play_equities: jit.Array = jit.buffer(np.float32)
+    play_firsts: jit.Array = jit.buffer(np.bool_)
     estimates: jit.Array = jit.array(np.float32, MOST_TURNS, CHANCE_FIELDS)
     was_best: jit.Array = jit.array(np.bool_, MOST_TURNS)
 
@@ -90,8 +87,8 @@ class _Log(jit.Struct):
 
 def _look_ahead(evaluator: Evaluator, board: Board, best_plays: jit.Array) -> Chances:
     plays = jit.scratch(np.int64, MAX_PLAYS)
-    sums = jit.scratch(np.float32, SIEVE_WIDTH)
-    sieve_sums(evaluator.sieve, board.swapped(), sums)
+    sums = jit.scratch(np.float32, PRUNING_WIDTH)
+    pruning_sums(evaluator.pruning, board.swapped(), sums)
     mean = NOTHING
     for roll in range(ROLLS):
         best = NOTHING
@@ -106,17 +103,17 @@ def _look_ahead(evaluator: Evaluator, board: Board, best_plays: jit.Array) -> Ch
 def _explore(evaluator: Evaluator, log: _Log, board: Board, roll: int, noise: float) -> int:
     plays = jit.scratch(np.int64, MAX_PLAYS)
     count = list_plays(board, HIGH_DIE[roll], LOW_DIE[roll], plays)
-    fits = 1 < count <= log.most_lessons - log.lessons
-    is_lesson = fits and not board.is_race() and log.uniform() < LESSON_SHARE
+    fits = 1 < count <= log.most_plays - log.plays
+    is_ranked = fits and not board.is_race() and log.uniform() < RANKED_SHARE
     chosen, highest = 0, -math.inf
     for number in range(count):
         after = played(board, plays[number])
         equity = -chances_of(evaluator, after).equity()
-        if is_lesson:
-            store(after, log.lesson_boards[log.lessons])
-            log.lesson_equities[log.lessons] = equity
-            log.lesson_starts[log.lessons] = number == 0
-            log.lessons += 1
+        if is_ranked:
+            store(after, log.play_boards[log.plays])
+            log.play_equities[log.plays] = equity
+            log.play_firsts[log.plays] = number == 0
+            log.plays += 1
         noisy = equity - noise * math.log(-math.log(log.uniform()))
         if noisy > highest:
             chosen, highest = plays[number], noisy
@@ -134,7 +131,7 @@ def _play_game(evaluator: Evaluator, log: _Log, board: Board) -> None:
         store_chances(mean, log.targets[first + turn])
         store_chances(estimate, log.estimates[turn])
         log.is_race[first + turn] = board.is_race()
-        log.error += (mean.equity() - estimate.equity()) ** 2
+        log.errors[first + turn] = mean.equity() - estimate.equity()
         roll = random_roll(log.bits())
         play = best_plays[roll]
         if turn < wild_turns or log.uniform() < EXPLORED_SHARE:
@@ -151,29 +148,29 @@ def _play_game(evaluator: Evaluator, log: _Log, board: Board) -> None:
             store_chances(target, log.targets[first + later - 1])
 
 
-def play_games(weights: Weights, seed: int, games: range) -> Examples:
-    """A game's dice and noise depend only on the seed and its number."""
-    evaluator = evaluator_of(weights)
-    turns, lessons = MOST_TURNS * len(games), _LESSON_ROWS_A_GAME * len(games)
+def play_games(games: Games) -> Arrays:
+    """Each network's samples. A game's dice and noise depend only on the seed and its number."""
+    evaluator = evaluator_of(Weights(games.weights))
+    turns, plays = MOST_TURNS * len(games.numbers), _RANKED_PLAYS_A_GAME * len(games.numbers)
     log = _Log(
         boards=np.empty((turns, BOARD_WORDS), np.int32),
         targets=np.empty((turns, CHANCE_FIELDS), np.float32),
+        errors=np.empty(turns, np.float32),
         is_race=np.empty(turns, np.bool_),
-        lesson_boards=np.empty((lessons, BOARD_WORDS), np.int32),
-        lesson_equities=np.empty(lessons, np.float32),
-        lesson_starts=np.empty(lessons, np.bool_),
+        play_boards=np.empty((plays, BOARD_WORDS), np.int32),
+        play_equities=np.empty(plays, np.float32),
+        play_firsts=np.empty(plays, np.bool_),
     )
     play_game = _play_game.prepare(evaluator, log, START)
-    for game in games:
-        log.random = jit.mix(jit.mix(seed) ^ game)
-        log.most_lessons = log.lessons + _LESSON_ROWS_A_GAME
+    for game in games.numbers:
+        log.random = jit.mix(jit.mix(games.seed) ^ game)
+        log.most_plays = log.plays + _RANKED_PLAYS_A_GAME
         play_game(evaluator, log, START)
-    return Examples(
-        log.boards[: log.turns],
-        log.targets[: log.turns],
-        log.is_race[: log.turns],
-        log.lesson_boards[: log.lessons],
-        log.lesson_equities[: log.lessons],
-        log.lesson_starts[: log.lessons],
-        log.error,
-    )
+    samples = _table(SAMPLE, log.turns, log.boards, log.targets, log.errors)
+    ranked = _table(RANKED_PLAY, log.plays, log.play_boards, log.play_equities, log.play_firsts)
+    is_race = log.is_race[: log.turns]
+    return {"contact": samples[~is_race], "race": samples[is_race], PRUNING: ranked}
+
+
+def _table(dtype: np.dtype[np.void], rows: int, *columns: jit.Array) -> jit.Array:
+    return np.asarray(np.rec.fromarrays([column[:rows] for column in columns], dtype), dtype)

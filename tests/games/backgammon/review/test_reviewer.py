@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 import plywise
 from plywise import games
+from plywise.base.judge import judge_of
 from plywise.base.review import Problem
+from plywise.base.reviewer import reviewer_of
 from plywise.game import Limit, Request
 from plywise.games.backgammon.records import sgf
 from plywise.study.review import Upload
@@ -80,6 +82,16 @@ def test_an_untidy_match_gives_the_tidy_result(data):
     assert review.problems == []
 
 
+def test_a_retry_gets_the_verdict_of_the_review():
+    judge, moves = judge_of(GAME), reviewed(MATCH, depth=None).games[0].moves
+    for move in moves:
+        position = GAME.notation.read(move.position)
+        again = judge.assess(position, move.move)
+        assert (again.loss, again.verdict) == (move.loss, move.verdict)
+        assert judge.assess(position, move.best).verdict is None
+    assert {move.kind for move in moves if move.verdict} == {"play", "cube"}
+
+
 def test_an_illegal_play_that_stood_is_flagged_and_kept():
     review = reviewed(MATCH.replace("6/2 6/4", "6/2 6/3"))
     assert len(played(review)[0]) == len(PLAYS)
@@ -112,12 +124,12 @@ def test_the_crawford_game_comes_once_and_has_no_cube():
     st.lists(st.tuples(st.floats(0, 1), st.sampled_from("0169:/*() \n[];ayz")), max_size=4),
 )
 def test_a_damaged_file_gives_sound_positions_or_problems(as_sgf, changes):
-    reviewer = GAME.reviewer()
-    text = sgf.game_text(next(reviewer.read(MATCH))) if as_sgf else MATCH
+    reviewer = reviewer_of(GAME)
+    text = sgf.game_text(next(reviewer.read(MATCH, {}))) if as_sgf else MATCH
     for share, symbol in changes:
         place = int(share * len(text))
         text = text[:place] + symbol + text[place + 1 :]
-    for item in reviewer.read(text):
+    for item in reviewer.read(text, {}):
         if not isinstance(item, Problem):
             for event in item.events:
                 GAME.notation.check(event.position)

@@ -1,0 +1,82 @@
+"""What backgammon adds to the results of an analysis and of a review."""
+
+from dataclasses import dataclass
+from typing import Literal, NotRequired, TypedDict
+
+from plywise.base.review import ReviewedGame, ReviewedMove
+from plywise.game import Analysis, Candidate, own_key
+
+NamedChances = dict[str, float]
+"""`win`, `win_gammon`, `win_backgammon`, and the same for `lose`."""
+
+CubeDecision = TypedDict(
+    "CubeDecision",
+    {
+        "no_double": float,
+        "take": float,
+        "pass": float,
+        "action": str,
+        "chances": NamedChances,
+        "loss": NotRequired[float],
+        "counted": NotRequired[bool],
+    },
+)
+"""As the player on roll sees it. Beside a reviewed play, it has what not doubling first lost."""
+
+
+class RolloutResult(TypedDict):
+    games: int
+    interval: list[float]
+
+
+class ListedMove(TypedDict):
+    move: str
+    value: float
+    depth: int
+    chances: NamedChances
+
+
+@dataclass(frozen=True)
+class BackgammonCandidate(Candidate):
+    depth: int = own_key()
+    chances: NamedChances = own_key()
+    rollout: RolloutResult | None = own_key()
+
+
+@dataclass(frozen=True)
+class BackgammonAnalysis(Analysis):
+    chances: NamedChances = own_key()
+    """Of whoever must decide, after the best move."""
+    xgid: str = own_key()
+    match_chance: float | None = own_key()
+    cube: CubeDecision | None = own_key()
+
+
+@dataclass(frozen=True)
+class ReviewedDecision(ReviewedMove):
+    kind: Literal["play", "cube"] = own_key()
+    event: int = own_key()
+    """Its place among the record's events. A missed double shares that of the play after it."""
+    counted: bool = own_key()
+    """Whether the PR counts it as a decision."""
+    illegal: bool | None = own_key()
+    dice: list[int] | None = own_key()
+    luck: float | None = own_key()
+    cube: CubeDecision | None = own_key()
+    xgid: str = own_key()
+    pips: list[int] = own_key()
+    position_label: str = own_key()
+    evaluation: str = own_key()
+    value: float = own_key()
+    rank: int | None = own_key(always=True)
+    candidates: list[ListedMove] = own_key()
+
+
+@dataclass(frozen=True)
+class ReviewedBackgammonGame(ReviewedGame):
+    length: int = own_key()
+    score_before: list[int] = own_key()
+    winner: int | None = own_key(always=True)
+    points: int = own_key()
+    reading: str | None = own_key()
+    """Which way a file was read, where that was in doubt."""
