@@ -58,8 +58,8 @@ BACKGAMMON = Entry(
             "weights",
             Path,
             None,
-            "A network written by `plywise train backgammon`, instead of the shipped one",
-            ("analyse", "review"),
+            "A network written by `plywise train backgammon`, to use or to go on from",
+            ("analyse", "review", "train"),
         ),
         Option(
             "galaxy_16",

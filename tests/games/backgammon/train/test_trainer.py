@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 import plywise
+from plywise.games.backgammon.evaluate.evaluator import SHIPPED_WEIGHTS, matrices_of
+from plywise.games.backgammon.evaluate.network import LAYER_SIZES
 from plywise.learning import weights
 
 
@@ -40,3 +42,17 @@ def test_a_run_in_version_1_goes_on_from_its_checkpoint(tmp_path):
     assert (finished["games"], finished["error"]) == (4, 0.2)
     assert (weights.read(old / "weights.npz").arrays["race.0"] == state["race.0.weights"]).all()
     assert plywise.train("backgammon", games=6, workers=1, seed=3, folder=old)["boards"] > 900
+
+
+def test_a_run_goes_on_from_given_weights_and_says_so(tmp_path):
+    found = plywise.train(
+        "backgammon", games=8, workers=1, folder=tmp_path, weights=SHIPPED_WEIGHTS
+    )
+    before, after = weights.read(SHIPPED_WEIGHTS), weights.read(tmp_path / "weights.npz")
+    for name in LAYER_SIZES:
+        change = np.abs(matrices_of(after, name)[0] - matrices_of(before, name)[0]).max()
+        assert 0 < change < 0.01
+    assert found["error"] < 0.06
+    assert after.about["start"]["command"] == before.about["command"]
+    with pytest.raises(plywise.InputError, match="another --folder"):
+        plywise.train("backgammon", games=16, workers=1, folder=tmp_path, weights=found["weights"])

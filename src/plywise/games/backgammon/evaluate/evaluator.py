@@ -16,6 +16,7 @@ from plywise.games.backgammon.evaluate.network import (
     LAYER_SIZES,
     PRUNING,
     RACE_SIZES,
+    SPECIALIST,
     PruningNetwork,
     ValueNetwork,
     network_chances,
@@ -23,7 +24,7 @@ from plywise.games.backgammon.evaluate.network import (
     pruning_network_of,
     pruning_score,
 )
-from plywise.games.backgammon.rules.board import Board
+from plywise.games.backgammon.rules.board import FAR_HOME, HOME, Board, Side
 from plywise.games.backgammon.rules.movegen import HIGH_DIE, LOW_DIE, list_plays, played
 from plywise.learning import weights
 
@@ -31,19 +32,27 @@ SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
 SHORTLIST = 5
 PRUNING_MARGIN = 2.0
 """A play stays if the pruning network gives it at least e^-2 of the favourite's odds."""
+_MANY_CHECKERS_BACK = 5
 
 
 class Evaluator(jit.Struct):
     """Everything that evaluation reads. It never changes, so threads share one."""
 
     contact: ValueNetwork
+    specialist: ValueNetwork
+    """For back games and containment, in place of `contact`."""
     race: ValueNetwork
     pruning: PruningNetwork
     bearoff: Bearoff
 
 
 def matrices_of(stored: weights.Weights, network: str) -> list[jit.Array]:
-    """One network's matrices, from inputs to outputs. The last row of a matrix is its bias."""
+    """One network's matrices, from inputs to outputs. The last row of a matrix is its bias.
+
+    In a file that has no specialist, the contact network does its work.
+    """
+    if network == SPECIALIST and f"{SPECIALIST}.0" not in stored.arrays:
+        network = "contact"
     return [
         stored.array(f"{network}.{depth}", (inputs + 1, outputs), np.float32)
         for depth, (inputs, outputs) in enumerate(pairwise(LAYER_SIZES[network]))
@@ -53,6 +62,7 @@ def matrices_of(stored: weights.Weights, network: str) -> list[jit.Array]:
 def evaluator_of(stored: weights.Weights) -> Evaluator:
     return Evaluator(
         contact=network_of(matrices_of(stored, "contact")),
+        specialist=network_of(matrices_of(stored, SPECIALIST)),
         race=network_of(matrices_of(stored, "race")),
         pruning=pruning_network_of(matrices_of(stored, PRUNING)),
         bearoff=bearoff.database(),
@@ -68,6 +78,22 @@ def shipped() -> Evaluator:
     return load(SHIPPED_WEIGHTS)
 
 
+def plays_back_game(side: Side) -> bool:
+    """Whether it has two anchors in the opponent's home board, or so many checkers that it will."""
+    anchors = side.made() & FAR_HOME
+    return anchors & anchors - 1 != 0 or side.within(FAR_HOME) >= _MANY_CHECKERS_BACK
+
+
+def was_hit_bearing_off(side: Side) -> bool:
+    return side.occupied() > HOME and side.off() > 0
+
+
+def needs_specialist(board: Board) -> bool:
+    mover, other = board
+    back_game = plays_back_game(mover) or plays_back_game(other)
+    return back_game or was_hit_bearing_off(mover) or was_hit_bearing_off(other)
+
+
 @jit.kernel
 def chances_of(evaluator: Evaluator, board: Board) -> Chances:
     """The chances of the side that is about to roll, with no cube and no search."""
@@ -80,7 +106,8 @@ def chances_of(evaluator: Evaluator, board: Board) -> Chances:
         race_inputs(evaluator.bearoff, board, inputs)
         return network_chances(evaluator.race, RACE_SIZES, board, inputs)
     contact_inputs(board, inputs)
-    return network_chances(evaluator.contact, CONTACT_SIZES, board, inputs)
+    network = evaluator.specialist if needs_specialist(board) else evaluator.contact
+    return network_chances(network, CONTACT_SIZES, board, inputs)
 
 
 def shortlist(

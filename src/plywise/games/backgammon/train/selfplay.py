@@ -21,9 +21,15 @@ from plywise.games.backgammon.evaluate.evaluator import (
     Evaluator,
     chances_of,
     evaluator_of,
+    needs_specialist,
     shortlist,
 )
-from plywise.games.backgammon.evaluate.network import PRUNING, PRUNING_WIDTH, pruning_sums
+from plywise.games.backgammon.evaluate.network import (
+    PRUNING,
+    PRUNING_WIDTH,
+    SPECIALIST,
+    pruning_sums,
+)
 from plywise.games.backgammon.rules.board import BOARD_WORDS, START, Board, store
 from plywise.games.backgammon.rules.movegen import (
     HIGH_DIE,
@@ -35,10 +41,11 @@ from plywise.games.backgammon.rules.movegen import (
     played,
     random_roll,
 )
+from plywise.games.backgammon.train.starts import start_of
 from plywise.learning.selfplay import Games
 from plywise.learning.weights import Arrays, Weights
 
-TRACE = 0.65
+TRACE = 0.8
 """λ."""
 EXPLORED_SHARE = 0.25
 """Of turns: every play is evaluated, and one is picked with noise, so that worse ones are met."""
@@ -71,6 +78,7 @@ class _Log(jit.Struct):
     targets: jit.Array = jit.buffer(np.float32, 2)
     errors: jit.Array = jit.buffer(np.float32)
     is_race: jit.Array = jit.buffer(np.bool_)
+    is_special: jit.Array = jit.buffer(np.bool_)
     play_boards: jit.Array = jit.buffer(np.int32, 2)
     play_equities: jit.Array = jit.buffer(np.float32)
     play_firsts: jit.Array = jit.buffer(np.bool_)
@@ -131,6 +139,7 @@ def _play_game(evaluator: Evaluator, log: _Log, board: Board) -> None:
         store_chances(mean, log.targets[first + turn])
         store_chances(estimate, log.estimates[turn])
         log.is_race[first + turn] = board.is_race()
+        log.is_special[first + turn] = not board.is_race() and needs_specialist(board)
         log.errors[first + turn] = mean.equity() - estimate.equity()
         roll = random_roll(log.bits())
         play = best_plays[roll]
@@ -149,13 +158,14 @@ def _play_game(evaluator: Evaluator, log: _Log, board: Board) -> None:
 
 
 def play_games(games: Games) -> Arrays:
-    """Each network's samples. A game's dice and noise depend only on the seed and its number."""
+    """Each network's samples. A game depends only on the weights, the seed and its number."""
     evaluator = evaluator_of(Weights(games.weights))
     turns, plays = MOST_TURNS * len(games.numbers), _RANKED_PLAYS_A_GAME * len(games.numbers)
     log = _Log(
         boards=np.empty((turns, BOARD_WORDS), np.int32),
         targets=np.empty((turns, CHANCE_FIELDS), np.float32),
         errors=np.empty(turns, np.float32),
+        is_special=np.empty(turns, np.bool_),
         is_race=np.empty(turns, np.bool_),
         play_boards=np.empty((plays, BOARD_WORDS), np.int32),
         play_equities=np.empty(plays, np.float32),
@@ -165,11 +175,16 @@ def play_games(games: Games) -> Arrays:
     for game in games.numbers:
         log.random = jit.mix(jit.mix(games.seed) ^ game)
         log.most_plays = log.plays + _RANKED_PLAYS_A_GAME
-        play_game(evaluator, log, START)
+        play_game(evaluator, log, start_of(games.seed, game))
     samples = _table(SAMPLE, log.turns, log.boards, log.targets, log.errors)
     ranked = _table(RANKED_PLAY, log.plays, log.play_boards, log.play_equities, log.play_firsts)
-    is_race = log.is_race[: log.turns]
-    return {"contact": samples[~is_race], "race": samples[is_race], PRUNING: ranked}
+    is_race, is_special = log.is_race[: log.turns], log.is_special[: log.turns]
+    return {
+        "contact": samples[~is_race & ~is_special],
+        SPECIALIST: samples[is_special],
+        "race": samples[is_race],
+        PRUNING: ranked,
+    }
 
 
 def _table(dtype: np.dtype[np.void], rows: int, *columns: jit.Array) -> jit.Array:

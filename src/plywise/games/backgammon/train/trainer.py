@@ -1,12 +1,14 @@
 """What the learning layer needs to teach backgammon's networks."""
 
 import math
+import zlib
 
 import numpy as np
 
 from plywise.base.game_type import GameType
 from plywise.errors import InputError
-from plywise.games.backgammon.evaluate.network import BOARD_INPUTS, LAYER_SIZES, PRUNING
+from plywise.games.backgammon.evaluate.evaluator import matrices_of
+from plywise.games.backgammon.evaluate.network import BOARD_INPUTS, LAYER_SIZES, PRUNING, SPECIALIST
 from plywise.games.backgammon.train.losses import encoded, outcome_slope, ranking_slope
 from plywise.games.backgammon.train.selfplay import play_games
 from plywise.jit import Array
@@ -19,13 +21,13 @@ from plywise.learning.selfplay import SelfPlay
 FIRST_GENERATION_GAMES = 32
 GENERATION_GAMES = 256
 """Generations grow to this, since a young network changes quickly."""
-PEAK_RATE = 2e-3
-LAST_RATE = 2e-5
-DECAY_FROM = 1 / 3
-"""The share of the run after which the rate falls in a straight line."""
-PRUNING_RATE_FACTOR = 3
-BATCH = {"contact": 2048, "race": 512, PRUNING: 2048}
-REUSE = 5
+PEAK_RATES = {"contact": 2e-3, SPECIALIST: 2e-3, "race": 2e-3, PRUNING: 6e-3}
+CONTINUING_RATES = {"contact": 3e-4, SPECIALIST: 1e-3, "race": 3e-4, PRUNING: 1.5e-3}
+"""For a run that starts from given weights, which the peak rates would unsettle."""
+DECAY_FROM, LAST_SHARE = 1 / 3, 0.01
+"""After this share of the run the rates fall in a straight line, to this share of their peak."""
+BATCH = {"contact": 2048, SPECIALIST: 1024, "race": 512, PRUNING: 2048}
+REUSE = {"contact": 5, SPECIALIST: 8, "race": 5}
 """How often a sample is drawn, on average."""
 REPLAYED_GENERATIONS = 40
 
@@ -43,28 +45,42 @@ class BackgammonTrainer(Trainer):
             run.total_games = self.game.option(run.options, "games")
         random = np.random.default_rng(run.seed)
         self._networks = {name: Network.new(sizes, random) for name, sizes in LAYER_SIZES.items()}
+        self._rates, self._head_start = PEAK_RATES, 0
+        if path := run.options.get("weights"):
+            self._continue_from(weights.read(path, self.name), run)
         self._optimisers = {
             name: Optimiser(network.matrices, soap=True, weight_decay=0.01, warm_up=100)
             for name, network in self._networks.items()
         }
         return self._optimisers
 
+    def _continue_from(self, start: weights.Weights, run: Run) -> None:
+        for name, network in self._networks.items():
+            network.matrices = [matrix.copy() for matrix in matrices_of(start, name)]
+        checksum = zlib.crc32(self._networks["contact"].matrices[0].tobytes())
+        run.settings = {"start": {"checksum": checksum} | start.about}
+        self._rates, self._head_start = CONTINUING_RATES, GENERATION_GAMES
+
+    def _age(self, run: Run) -> int:
+        """In generations. Networks that were taught before count as grown up."""
+        return self._head_start + run.generation
+
     def generation_games(self, run: Run) -> int:
-        return min(GENERATION_GAMES, FIRST_GENERATION_GAMES + run.generation)
+        return min(GENERATION_GAMES, FIRST_GENERATION_GAMES + self._age(run))
 
     def self_play(self, run: Run) -> SelfPlay:
         return play_games
 
     def fit(self, run: Run) -> dict[str, float]:
-        rate = LAST_RATE + (PEAK_RATE - LAST_RATE) * min(1.0, (1 - run.done) / (1 - DECAY_FROM))
-        window, random = min(REPLAYED_GENERATIONS, 2 + run.generation // 16), run.random()
-        fresh = {name: run.samples(name, 1) for name in LAYER_SIZES if name != PRUNING}
+        share = LAST_SHARE + (1 - LAST_SHARE) * min(1.0, (1 - run.done) / (1 - DECAY_FROM))
+        window, random = min(REPLAYED_GENERATIONS, 2 + self._age(run) // 16), run.random()
+        fresh = {name: run.samples(name, 1) for name in REUSE}
         for name, samples in fresh.items():
             replayed = run.samples(name, window)
-            for _ in range(math.ceil(REUSE * len(samples) / BATCH[name])):
+            for _ in range(math.ceil(REUSE[name] * len(samples) / BATCH[name])):
                 batch = replayed[random.integers(len(replayed), size=BATCH[name])]
-                self._fit_chances(name, batch, rate)
-        self._fit_pruning(run.samples(PRUNING, 1), PRUNING_RATE_FACTOR * rate)
+                self._fit_chances(name, batch, share * self._rates[name])
+        self._fit_pruning(run.samples(PRUNING, 1), share * self._rates[PRUNING])
         errors = np.concatenate([samples["error"] for samples in fresh.values()])
         boards = len(errors) + (run.curve[-1]["boards"] if run.curve else 0)
         return {"boards": boards, "error": math.sqrt(np.mean(errors**2))}
@@ -94,11 +110,12 @@ class BackgammonTrainer(Trainer):
         }
 
     def migrate(self, run: Run) -> None:
-        """Version 1 had a checkpoint.npz. Its samples are left behind, and soon played again."""
+        """Version 1 had a checkpoint.npz, and no specialist. Its samples are soon played again."""
         path = run.folder / "checkpoint.npz"
         if not path.exists():
             return
-        arrays = weights.read(path).arrays
+        arrays = dict(weights.read(path).arrays)
+        arrays |= {key.replace("contact", SPECIALIST): arrays[key] for key in arrays}
         if not all(optimiser.restore(name, arrays) for name, optimiser in self._optimisers.items()):
             raise InputError(f"{path} is not a checkpoint; give another --folder")
         if (seed := int(arrays["seed"])) != run.seed:
