@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from plywise.base import record as records
 from plywise.base.game_type import GameType
-from plywise.base.judge import Judge, Judgement, judge_of
+from plywise.base.judge import Judgement, judge_of
 from plywise.base.record import Line, TaggedRecord
 from plywise.base.review import Evidence, Problem, ReviewedGame, ReviewedMove, Reviewer, tally
 from plywise.base.session import RESIGN, roll
@@ -112,7 +112,7 @@ class RecordReviewer:
         options: Mapping[str, object],
         progress: Progress | None = None,
     ) -> ReviewedGame:
-        judge, positions = self.new_judge(), self.positions(record)
+        judge, positions = judge_of(self.game), self.positions(record)
         moves: list[ReviewedMove] = []
         for ply, (position, name) in enumerate(zip(positions, record.moves, strict=False)):
             if position.player != CHANCE:
@@ -145,9 +145,6 @@ class RecordReviewer:
         title = record.tags.get("Event", "")
         name, result = self.name_of(positions[0]), records.result_text(record.score)
         return ReviewedRecord(name, players, moves, summary, final, title, result=result)
-
-    def new_judge(self) -> Judge[object]:
-        return judge_of(self.game)
 
     def name_of(self, position: Game) -> str:
         """A start position may be on another board than the game's usual one."""

@@ -131,7 +131,8 @@ class Session:
 
         The loser pays the most that the game can cost, so that giving up never saves points.
         """
-        stake = hooks.max_score(self.position) if self.game.can(GAME_TREE) else 1
+        in_points = self.game.can(GAME_TREE) and self.notation.counts_points()
+        stake = hooks.max_score(self.position) if in_points else 1
         self._conceded = Result(0.0 if loser is None else (2.0 * loser - 1.0) * stake, reason)
 
     def replayed(self, count: int) -> Self:

@@ -127,6 +127,18 @@ def play(
     return terminal.session
 
 
+def typed_line(prompt: str) -> str | None:
+    """What the player types next, or None if they leave."""
+    try:
+        line = text.one_line(out.input(f"[bold]{safe(prompt)}>[/] "))
+    except EOFError:
+        show("")
+        return None
+    if not sys.stdin.isatty():
+        show(safe(line))
+    return None if line.lower() in ("quit", "exit") else line
+
+
 def _seats(session: Session) -> tuple[str, ...]:
     return session.notation.sides[: session.game.entry.players]
 
@@ -213,24 +225,14 @@ class _Terminal:
     def _ask(self) -> bool:
         """Prompts until the game has changed. False if the player leaves."""
         self._hints = []
-        while True:
-            try:
-                line = text.one_line(
-                    out.input(f"[bold]{safe(self._names[self.session.turn])}>[/] ")
-                )
-            except EOFError:
-                show("")
-                return False
-            if not sys.stdin.isatty():
-                show(safe(line))
-            if line.lower() in ("quit", "exit"):
-                return False
+        while (line := typed_line(self._names[self.session.turn])) is not None:
             try:
                 if line and self._obey(line):
                     return True
             except (InputError, StorageError) as error:
                 kind = "Illegal move: " if isinstance(error, MoveError) else ""
                 show(f"[red]{kind}{safe(error)}[/]")
+        return False
 
     def _obey(self, line: str) -> bool:
         """Carries out a command or a move, and tells whether to show the board again."""
@@ -273,7 +275,8 @@ class _Terminal:
         with suppress(MoveError):  # An answer to a resignation, say, is no move.
             judged = self._judge.assess(position, action, request)
             if judged.verdict:
-                show(f"{error_words(judged)} Type undo to try again.")
+                words = error_words(judged.label, judged.verdict, judged.loss)
+                show(f"{words} Type undo to try again.")
 
     def _undo(self) -> bool:
         own = [at for at, step in enumerate(self.session.steps) if step.player in self._humans]

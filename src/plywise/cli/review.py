@@ -14,8 +14,7 @@ from typing import Annotated
 import typer
 
 from plywise import paths, text
-from plywise.base.judge import Judgement
-from plywise.base.review import ReviewedGame, ReviewedMove
+from plywise.base.review import ReviewedGame, ReviewedMove, Verdict
 from plywise.cli.common import (
     INTERRUPTED,
     AsJson,
@@ -40,6 +39,7 @@ from plywise.study.review.sources import named_game
 
 _COLOURS = {"inaccuracy": "cyan", "mistake": "yellow", "blunder": "red"}
 
+PositionTime = Annotated[float | None, typer.Option("--time", help="Seconds for each position.")]
 RecordsGame = Annotated[
     str | None,
     typer.Option("--game", help="Your own game, as FILE.py:CLASS, if the records are of that."),
@@ -54,7 +54,7 @@ def review(
     ],
     game: RecordsGame = None,
     depth: Depth = None,
-    time: Annotated[float | None, typer.Option(help="Seconds for each position.")] = None,
+    time: PositionTime = None,
     nodes: Nodes = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write the games here, annotated.")
@@ -67,7 +67,7 @@ def review(
     options: dict[str, object],
 ) -> None:
     """Judge every move of recorded games."""
-    sources = [_standard_input() if str(file) == "-" else file for file in files]
+    sources = [source_of(file) for file in files]
     with ExitStack() as stack:
         progress = stack.enter_context(progress_bar())
         run = ReviewRun(sources, Limit(depth, time, nodes), options, progress, named_game(game))
@@ -99,7 +99,9 @@ def review(
         raise typer.Exit(INTERRUPTED)
 
 
-def _standard_input() -> Upload:
+def source_of(file: Path) -> Path | Upload:
+    if str(file) != "-":
+        return file
     return Upload("standard input", sys.stdin.buffer.read(text.MAX_FILE_BYTES + 1))
 
 
@@ -152,12 +154,11 @@ def _show_move(move: ReviewedMove, width: int) -> None:
         show(f"    [dim]{safe(move.extra['position_label'])}[/]")
 
 
-def error_words(judged: Judgement) -> str:
+def error_words(label: str, verdict: Verdict | None, loss: float) -> str:
     """A sentence, in Rich markup, on a move that has a verdict."""
-    assert judged.verdict
-    article = "an" if judged.verdict == "inaccuracy" else "a"
-    verdict = f"[{_COLOURS[judged.verdict]}]{judged.verdict}[/]"
-    return f"{safe(judged.label)} is {article} {verdict} (loses {judged.loss:.3g})."
+    assert verdict
+    article = "an" if verdict == "inaccuracy" else "a"
+    return f"{safe(label)} is {article} [{_COLOURS[verdict]}]{verdict}[/] (loses {loss:.3g})."
 
 
 def _heading(key: str) -> str:

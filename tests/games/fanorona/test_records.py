@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 import plywise
 from plywise import games
 from plywise.base.review import Problem
+from plywise.base.reviewer import reviewer_of
 from plywise.study.review import Upload
 
 NOTATION = games.find("fanorona").notation
-REVIEWER = games.find("fanorona").reviewer()
+REVIEWER = reviewer_of(games.find("fanorona"))
 SAMPLE = "BB.B...../BBB.B..../BWBW...W./WWW.....W/WWWWW..W. b"
 LONG_CHAINS = ".BBB..B../.B..B..B./B.BBWB..B/..BB..BB./BB..B.BBB w"
 

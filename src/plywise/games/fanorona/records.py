@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple, cast
 
 from plywise import games
 from plywise.base import record
@@ -42,25 +41,6 @@ def position_reached(text: str) -> str | None:
     if others:
         raise PositionError("the file holds several games; put one in a file of its own")
     return reviewer.notation.format(reviewer.positions(first)[-1])
-
-
-def recognises(text: str) -> bool:
-    return bool(record.by_game(text)) or starts_with_capture(text)
-
-
-class Reached(NamedTuple):
-    positions: list[Position]
-
-
-def read(text: str) -> Iterator[Reached | Problem]:
-    reviewer = RecordReviewer(games.built_in(next(iter(record.by_game(text)), "fanorona")))
-    for tagged in split(text):
-        for one in reviewer.checked(tagged):
-            yield (
-                one
-                if isinstance(one, Problem)
-                else Reached(cast("list[Position]", reviewer.positions(one)))
-            )
 
 
 def score_text(result: Result | None) -> str:

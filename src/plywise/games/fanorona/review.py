@@ -62,9 +62,6 @@ class FanoronaReviewer(RecordReviewer):
         for record in records.split(text):
             yield from self.checked(record)
 
-    def new_judge(self) -> Judge[object]:
-        return cast(Judge[object], FanoronaJudge(self.game))
-
     def numbered(self, start: Game, index: int, label: str) -> str:
         return records.numbered(cast(Position, start), index, label)
 

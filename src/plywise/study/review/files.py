@@ -12,10 +12,11 @@ from plywise.base.review import Problem, ReviewedGame
 from plywise.base.reviewer import reviewer_of
 from plywise.errors import InputError, LimitError
 from plywise.game import Extensible, Json, Limit, Progress
+from plywise.games.custom.portable import PortableGame
 from plywise.study.review.sources import (
-    GameReference,
     Part,
     Source,
+    borrowed_reviewer,
     check_options,
     listed,
     name_of,
@@ -59,7 +60,7 @@ class _File:
 @dataclass(frozen=True)
 class _Job:
     file: int
-    game: GameReference
+    game: PortableGame
     record: object
     limit: Limit
     options: Mapping[str, object]
@@ -68,7 +69,7 @@ class _Job:
 
 
 def _judge(job: _Job) -> tuple[int, Judged | Problem]:
-    with job.game.reviewer() as reviewer:
+    with borrowed_reviewer(job.game) as reviewer:
         try:
             game = reviewer.judge(job.record, job.limit, job.options, job.progress)
         except LimitError:
@@ -119,8 +120,6 @@ class ReviewRun:
     ) -> Iterator[Judged]:
         """Raises InputError if there is no game at all. Ctrl-C ends it and sets `interrupted`."""
         workers = max(1, min(self.expected, jobs.cores())) if workers is None else workers
-        if not all(GameReference(file.part.game).travels for file in self._files):
-            workers, scheduler = 1, None
         try:
             with jobs.pool(workers, scheduler) as pool:
                 here = workers == 1 and not scheduler
@@ -141,12 +140,12 @@ class ReviewRun:
             self.interrupted = True
             return
         if not any(file.judged for file in self._files):
-            raise InputError(self._why_none())
+            raise InputError(why_no_game(self.problems))
 
     def _jobs(self, annotate: bool, here: bool) -> Iterator[_Job]:
         progress = self._within_game if here else None
         for index, file in enumerate(self._files):
-            game, options = GameReference(file.part.game), file.part.options
+            game, options = PortableGame(file.part.game), file.part.options
             try:
                 for record in file.part.records():
                     if isinstance(record, Problem):
@@ -164,11 +163,6 @@ class ReviewRun:
 
     def _note(self, file: str, problem: Problem) -> None:
         self.problems.append({"file": file, **vars(problem)})
-
-    def _why_none(self) -> str:
-        reasons = [describe(problem) for problem in self.problems[:3]] or ["no game was found"]
-        more = len(self.problems) - len(reasons)
-        return "; ".join(reasons) + (f"; and {more:,} more problems" if more > 0 else "")
 
     def summary(self) -> Review:
         """All but the games, once they have been drawn."""
@@ -192,6 +186,12 @@ def describe(problem: Json) -> str:
         if problem[key] is not None and f"{key} {problem[key]}" not in message.lower():
             places.append(f"{key} {problem[key]}")
     return f"{', '.join(places)}: {message}" if places else message
+
+
+def why_no_game(problems: list[Json]) -> str:
+    reasons = [describe(problem) for problem in problems[:3]] or ["no game was found"]
+    more = len(problems) - len(reasons)
+    return "; ".join(reasons) + (f"; and {more:,} more problems" if more > 0 else "")
 
 
 def _naming(name: str, error: Exception) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -20,6 +19,7 @@ from plywise.base.review import Converter, Evidence, Problem, Reviewer
 from plywise.base.reviewer import reviewer_of
 from plywise.errors import InputError, LimitError
 from plywise.games.custom import loading
+from plywise.games.custom.portable import PortableGame
 
 
 class Upload(NamedTuple):
@@ -59,10 +59,7 @@ class Part:
         return texts.read_text(self.content) if isinstance(self.content, Path) else self.content
 
     def records(self) -> Iterator[object | Problem]:
-        read = reviewer_of(self.game).read
-        if len(inspect.signature(read).parameters) == 1:
-            return read(self._text())  # type: ignore[call-arg]
-        return read(self._text(), self.options)
+        return reviewer_of(self.game).read(self._text(), self.options)
 
     def count(self) -> int:
         """A reviewer of a format that comes in large files offers `count`, quicker than reading."""
@@ -161,31 +158,10 @@ class _KeptReviewer:
         """A reviewer holds only memory."""
 
 
-class GameReference:
-    """A game as a job carries it to a worker: its name, and the source of a user's game."""
-
-    def __init__(self, game: GameType) -> None:
-        self._game: GameType | None = game
-        self._name, self._source = game.name, loading.source_of(game)
-        self.travels = bool(self._source) or not game.position_class
-        """False for a class from a script or a notebook, which only this process has."""
-
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_game": None}
-
-    def game(self) -> GameType:
-        if self._game:
-            return self._game
-        if self._source:
-            return loading.from_source(self._name, self._source)
-        return registry.built_in(self._name)
-
-    @contextmanager
-    def reviewer(self) -> Iterator[Reviewer]:
-        """The game's reviewer, which a worker keeps from one job to the next."""
-        key = ("review", self._name, self._source)
-        with (
-            loading.blaming_rules(),
-            jobs.borrowed(key, lambda: _KeptReviewer(self.game())) as held,
-        ):
-            yield held.reviewer
+@contextmanager
+def borrowed_reviewer(portable: PortableGame) -> Iterator[Reviewer]:
+    """The game's reviewer, which a worker keeps from one job to the next."""
+    game = portable.game
+    key = ("review", game.name, portable.source)
+    with loading.blaming_rules(), jobs.borrowed(key, lambda: _KeptReviewer(game)) as kept:
+        yield kept.reviewer
