@@ -21,6 +21,7 @@ CHESS = Entry(
         "analyst": "plywise.games.chess.analyst:ChessAnalyst",
         "session": "plywise.games.chess.session:ChessSession",
         "judge": "plywise.games.chess.review.judge:ChessJudge",
+        "variations": "plywise.games.chess.records.variations:PgnVariations",
         "reviewer": "plywise.games.chess.review:ChessReviewer",
         "external_engines": "plywise.games.chess.uci_client:UciPlayers",
         "trainer": "plywise.games.chess.train:ChessTrainer",

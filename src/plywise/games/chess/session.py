@@ -1,5 +1,6 @@
 """A game of chess in progress, recorded as PGN."""
 
+import datetime
 from collections.abc import Mapping, Sequence
 
 import chess.pgn
@@ -12,6 +13,7 @@ from plywise.games.chess.notation.boards import to_board
 from plywise.games.chess.records import writer
 
 _RESULTS = {None: "1/2-1/2", 0: "1-0", 1: "0-1"}
+_FLAG_DRAW = "time against insufficient material"
 
 
 class ChessSession(Session):
@@ -27,15 +29,25 @@ class ChessSession(Session):
         last = next((step.action for step in reversed(self._moves())), None)
         return super().view() | {"last": last and {"from": last[:2], "to": last[2:4]}}
 
+    def concede(self, loser: int | None, reason: str) -> None:
+        """Running out of time is a draw if the other side could never mate."""
+        if loser is not None and _is_flag_fall(reason):
+            if to_board(self.position).has_insufficient_material(loser == 1):
+                loser, reason = None, _FLAG_DRAW
+        super().concede(loser, reason)
+
     def _moves(self) -> list[Step]:
         return [step for step in self.steps if not step.action.startswith(RESIGN)]
 
     def record(self, players: Sequence[str], tags: Mapping[str, str] | None = None) -> str:
         game = chess.pgn.Game()
         game.setup(to_board(self.history[0] if self.history else self.position))
-        writer.set_tags(
-            game, {"White": players[0], "Black": players[1], **(tags or {}), "Result": "*"}
-        )
+        usual = {
+            "White": players[0],
+            "Black": players[1],
+            "Date": f"{datetime.date.today():%Y.%m.%d}",
+        }
+        writer.set_tags(game, {**usual, **(tags or {}), "Result": "*"})
         last = game.add_line(chess.Move.from_uci(step.action) for step in self._moves())
         if result := self.result():
             game.headers["Result"] = _RESULTS[result.winner]
@@ -44,10 +56,15 @@ class ChessSession(Session):
         return writer.exported(game)
 
 
+def _is_flag_fall(reason: str) -> bool:
+    return reason in ("time", _FLAG_DRAW) or reason.startswith("time forfeit")
+
+
 def _termination(result: Result) -> str:
     """The standard's word for how the game ended. The last comment gives the full reason."""
+    if _is_flag_fall(result.reason):
+        return "time forfeit"
     for start, word in (
-        (("time forfeit",), "time forfeit"),
         (("illegal move",), "rules infraction"),
         (("crash", "hang"), "abandoned"),
         (("adjudication", "cut off"), "adjudication"),
