@@ -21,6 +21,8 @@ CHESS = Entry(
         "analyst": "plywise.games.chess.analyst:ChessAnalyst",
         "session": "plywise.games.chess.session:ChessSession",
         "judge": "plywise.games.chess.review.judge:ChessJudge",
+        "coach": "plywise.games.chess.review.coach:ChessCoach",
+        "openings": "plywise.games.chess.openings:ChessOpenings",
         "variations": "plywise.games.chess.records.variations:PgnVariations",
         "reviewer": "plywise.games.chess.review:ChessReviewer",
         "external_engines": "plywise.games.chess.uci_client:UciPlayers",

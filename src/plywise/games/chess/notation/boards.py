@@ -1,5 +1,7 @@
 """Converts positions and moves to and from python-chess."""
 
+import hashlib
+import struct
 from collections.abc import Iterable
 
 import chess
@@ -10,6 +12,7 @@ from plywise.games.chess.rules.pieces import MIRROR, move_of, origin_of, promoti
 from plywise.jit import bit, byteswap, lowest, wrap
 
 _UNSIGNED = 2**64 - 1
+_KEY_FIELDS = struct.Struct("<8QBB")
 _TYPES = {code: chess.PIECE_SYMBOLS.index(pieces.LETTERS[code]) for code in range(1, 7)}
 _CODES = {piece_type: code for code, piece_type in _TYPES.items()}
 
@@ -47,6 +50,18 @@ def to_board(position: Position) -> chess.Board:
     board.ep_square = lowest(seen(position.passant)) if position.passant else None
     board.halfmove_clock, board.fullmove_number = position.halfmoves, position.fullmove
     return board
+
+
+def stored_key(board: chess.Board) -> int:
+    """A signed 64-bit key that transpositions share. Libraries store it, so it never changes."""
+    fields = _KEY_FIELDS.pack(
+        *(board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings),
+        board.occupied_co[chess.WHITE],
+        board.clean_castling_rights(),
+        board.turn,
+        board.ep_square if board.ep_square and board.has_legal_en_passant() else 0,
+    )
+    return int.from_bytes(hashlib.blake2b(fields, digest_size=8).digest(), "big", signed=True)
 
 
 def to_move(position: Position, move: int) -> chess.Move:

@@ -12,10 +12,11 @@ import chess
 import chess.pgn
 
 from plywise import text as texts
+from plywise.base.coaching import iso_date
 from plywise.base.review import Evidence, Problem
 from plywise.errors import IllegalMoveError, InputError, LimitError, MoveError, PositionError
 from plywise.games.chess.notation import fen, san
-from plywise.games.chess.notation.boards import to_board
+from plywise.games.chess.notation.boards import stored_key, to_board
 from plywise.games.chess.records import glyphs, languages, tokens
 from plywise.games.chess.records.languages import ENGLISH
 from plywise.games.chess.records.tokens import RawGame, Token
@@ -30,6 +31,7 @@ _CHESS960 = re.compile("960.*|fischerr?andom.*|d?frc|freestyle|wild/fr")
 _NULL_MOVES = ("--", "z0", "0000", "@@@@", "null", "pass", "<>")
 _KNOWN_TAGS = ("event", "white", "black", "result", "fen", "variant")
 _GAMES_SAMPLED = 20
+KEYED_PLIES = 50
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class PgnGame:
     moves: list[chess.Move]
     complete: bool
     language: str
+    keys: list[int]
+    """The `stored_key` of the start, and of the position after each of the first KEYED_PLIES."""
 
     def tree(self) -> chess.pgn.Game:
         """The whole game, with its comments and variations."""
@@ -83,7 +87,7 @@ def read(text: str) -> Iterator[PgnGame | Problem]:
         yield from parser.problems
         moves = list(parser.game.mainline_moves())
         if moves or not parser.problems:
-            yield PgnGame(raw, number, start, moves, parser.complete, language)
+            yield PgnGame(raw, number, start, moves, parser.complete, language, parser.keys)
 
 
 def _language(raw: RawGame, start: chess.Board, previous: str) -> str:
@@ -129,6 +133,12 @@ def result_of(raw: RawGame) -> str:
     return "*"
 
 
+def date_of(raw: RawGame) -> str | None:
+    """As ISO 8601, with the time of day if the file has it."""
+    day, time = raw.known("utcdate", "date"), raw.known("utctime", "starttime", "time", "endtime")
+    return iso_date(f"{day} {time}") or iso_date(day)
+
+
 def _start(raw: RawGame) -> chess.Board:
     named = raw.tag("variant") or ""
     variant = re.sub("[ _-]", "", named.lower()).replace("chess", "")
@@ -170,6 +180,7 @@ class _Parser:
         self.game = chess.pgn.Game()
         self.problems: list[Problem] = []
         self.complete = True
+        self.keys = [stored_key(start)]
         self._number, self._language = number, language
         set_tags(self.game, raw.tags)
         self.game.setup(start)
@@ -251,6 +262,8 @@ class _Parser:
             move, starting_comment=line.waiting, nags=line.waiting_glyphs
         )
         line.board.push(move)
+        if len(self._lines) == 1 and len(self.keys) <= KEYED_PLIES:
+            self.keys.append(stored_key(line.board))
         line.begun, line.waiting, line.waiting_glyphs = True, [], []
 
     def _abandon(self, token: Token, error: MoveError) -> None:

@@ -78,10 +78,16 @@ class RawGame:
     main_line: list[str] = field(default_factory=list)
     """The words outside any variation."""
     after_prose: bool = False
+    text: str = ""
+    """Its part of the file."""
 
     def tag(self, name: str) -> str | None:
         """A tag's value, whatever the case of its name."""
         return next((value for key, value in self.tags.items() if key.lower() == name), None)
+
+    def known(self, *names: str) -> str:
+        """The value of the first of these tags that is more than a placeholder, or ""."""
+        return next(filter(_is_known, (self.tag(name) or "" for name in names)), "")
 
     def set_tag(self, name: str, value: str, line: int) -> None:
         """Of a repeated tag the last value stands, unless it is only a placeholder."""
@@ -97,7 +103,7 @@ class RawGame:
 
 
 def _is_known(value: str) -> bool:
-    return bool(value.strip("?.*"))
+    return bool(value.strip("?.*-"))
 
 
 def _tag_value(found: re.Match[str]) -> str:
@@ -111,6 +117,8 @@ def split(text: str) -> Iterator[RawGame]:
     between: list[Token] = []
     """Comments that a blank line has parted from the last game."""
     depth = place = counted = 0
+    first = last = between_start = between_end = 0
+    """Where the game and those comments are in the text."""
     line = 1
     while found := _TOKEN.match(text, place):
         kind = found.lastgroup or ""
@@ -124,7 +132,9 @@ def split(text: str) -> Iterator[RawGame]:
             if kind == "comment":
                 if game and not between and not _follows_blank_line(found):
                     game.tokens.append(token)
+                    last = place
                 elif len(between) < MAX_GAME_TOKENS:
+                    between_start, between_end = between_start if between else start, place
                     between.append(token)
                 continue
             tagged = kind == "tag" or (kind == "bad_tag" and '"' in token.text)
@@ -132,10 +142,12 @@ def split(text: str) -> Iterator[RawGame]:
                 place, after_prose = beginning, True
                 continue
             if game:
-                if tagged and _follows_blank_line(found):
-                    game.tokens, between = game.tokens + between, []
+                if between and tagged and _follows_blank_line(found):
+                    game.tokens, between, last = game.tokens + between, [], between_end
+                game.text = text[first:last]
                 yield game
             game = RawGame(line, tokens=between, after_prose=after_prose)
+            first = between_start if between else start
             between, ended, after_prose, depth = [], False, False, 0
         if kind == "tag":
             game.set_tag(found["name"], _tag_value(found), line)
@@ -149,9 +161,11 @@ def split(text: str) -> Iterator[RawGame]:
                 game.main_line.append(token.text)
             ended = kind == "result" and depth == 0
         depth = max(0, depth + (kind == "open") - (kind == "close"))
+        last = place
         _check_limits(game, depth, line)
     if game:
         game.tokens += between
+        game.text = text[first : between_end if between else last]
         yield game
 
 

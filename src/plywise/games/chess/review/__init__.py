@@ -5,18 +5,19 @@ from dataclasses import replace
 from statistics import fmean
 
 import chess
+import chess.pgn
 
 from plywise import text as texts
 from plywise.base.game_type import GameType
 from plywise.base.judge import Judgement
 from plywise.base.review import Evidence, Problem, ReviewedGame, tally
 from plywise.game import Json, Limit, Progress, Request
-from plywise.games.chess import lichess
+from plywise.games.chess import lichess, openings
 from plywise.games.chess.engine.scores import mate_adjusted, moves_to_mate
 from plywise.games.chess.notation.boards import from_board, from_move, to_board
-from plywise.games.chess.records import reader, tokens
+from plywise.games.chess.records import reader, tokens, variations
 from plywise.games.chess.records.reader import PgnGame
-from plywise.games.chess.review import annotation
+from plywise.games.chess.review import annotation, errors
 from plywise.games.chess.review.judge import ChessJudge, centipawns
 from plywise.games.chess.review.results import ReviewedChessGame, ReviewedChessMove
 from plywise.games.chess.rules import FIFTY_MOVES, Position
@@ -61,6 +62,9 @@ class ChessReviewer:
             _reviewed(positions[ply], judgement, *scores[ply : ply + 2])
             for ply, judgement in enumerate(judgements)
         ]
+        game = record.tree()
+        moves = list(self._described(record, game, positions, judgements, moves))
+        tree, opening = variations.tree_of(game), openings.last_named(record.keys)
         raw, weights = record.raw, lichess.volatilities(scores)
         players = [texts.one_line(raw.tag(side.lower()) or side) for side in self._notation.sides]
         known = [raw.tag(name) or "?" for name in ("event", "date")]
@@ -77,7 +81,28 @@ class ChessReviewer:
             number=record.number,
             result=reader.result_of(raw),
             complete=record.complete,
+            date=reader.date_of(raw),
+            opening=opening._asdict() if opening else None,
+            variations=tree.to_json() if variations.is_annotated(tree) else None,
         )
+
+    def _described(
+        self,
+        record: PgnGame,
+        game: chess.pgn.Game,
+        positions: list[Position],
+        judgements: list[Judgement | None],
+        moves: list[ReviewedChessMove],
+    ) -> Iterator[ReviewedChessMove]:
+        """The moves with what a coach asks of them."""
+        phase = errors.PHASES[0]
+        for ply, (node, move) in enumerate(zip(game.mainline(), moves, strict=True)):
+            position, judgement, kind = positions[ply], judgements[ply], None
+            if judgement and judgement.verdict:
+                kind = errors.kind_of(position, *self._judge.lines(position, judgement))
+            book = any(map(openings.is_theory, record.keys[ply + 1 : ply + 2]))
+            phase = phase if book else errors.phase_of(position, phase)
+            yield replace(move, book=book, phase=phase, kind=kind, clock=node.clock())
 
     def _judgements(
         self,

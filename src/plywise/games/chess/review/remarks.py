@@ -36,17 +36,22 @@ def on_draw(position: Position, played: PrincipalVariation) -> str:
     return "allows a draw" if after.halfmoves > 3 or after.insufficient_material() else ""
 
 
-def on_material(position: Position, best: PrincipalVariation, played: PrincipalVariation) -> str:
-    lost, won = _trade(position, played.moves)
-    given, missed = _trade(position, best.moves)
-    net, best_net = _worth(won) - _worth(lost), _worth(missed) - _worth(given)
+def material_swing(
+    position: Position, best: PrincipalVariation, played: PrincipalVariation
+) -> tuple[int, int] | None:
+    """What each line nets in material, if the difference explains the loss."""
+    trades = (_trade(position, line.moves) for line in (best, played))
+    best_net, net = (_worth(won) - _worth(lost) for lost, won in trades)
     difference, loss = best_net - net, min(best.score - played.score, int(CENTIPAWNS[QUEEN]))
-    if difference < LEAST_MATERIAL or min(difference, loss) < EXPLAINED_SHARE * max(
-        difference, loss
-    ):
-        return ""
+    explains = min(difference, loss) >= EXPLAINED_SHARE * max(difference, loss)
+    return (best_net, net) if difference >= LEAST_MATERIAL and explains else None
+
+
+def on_material(position: Position, best: PrincipalVariation, played: PrincipalVariation) -> str:
+    best_net, net = material_swing(position, best, played) or (0, 0)
     if net <= -LEAST_MATERIAL:
-        return f"loses {_exchanged(lost, won)}"
+        return f"loses {_exchanged(*_trade(position, played.moves))}"
+    given, missed = _trade(position, best.moves)
     return f"misses the win of {_exchanged(missed, given)}" if best_net >= LEAST_MATERIAL else ""
 
 

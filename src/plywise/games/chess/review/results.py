@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from plywise.base.review import ReviewedGame, ReviewedMove
-from plywise.game import own_key
+from plywise.game import Json, own_key
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,13 @@ class ReviewedChessMove(ReviewedMove):
     line: list[str] = own_key()
     """The best move and the play that follows it."""
     line_label: str = own_key()
+    book: bool = own_key()
+    """Whether the move leads to a position on a named opening's line."""
+    phase: str = own_key()
+    kind: str | None = own_key(always=True)
+    """Of an error: one of those that `errors.kind_of` names."""
+    clock: float | None = own_key(always=True)
+    """The mover's seconds left after the move, where the file has clocks."""
 
 
 @dataclass(frozen=True)
@@ -26,3 +33,8 @@ class ReviewedChessGame(ReviewedGame):
     result: str = own_key()
     complete: bool = own_key()
     """False if an illegal move cut the game short."""
+    date: str | None = own_key(always=True)
+    opening: Json | None = own_key(always=True)
+    """Its `eco` and `name`."""
+    variations: Json | None = own_key(always=True)
+    """The game as a MoveTree, if the file gave it comments, glyphs or variations."""
