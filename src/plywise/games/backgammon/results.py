@@ -78,5 +78,6 @@ class ReviewedBackgammonGame(ReviewedGame):
     score_before: list[int] = own_key()
     winner: int | None = own_key(always=True)
     points: int = own_key()
+    date: str | None = own_key()
     reading: str | None = own_key()
     """Which way a file was read, where that was in doubt."""

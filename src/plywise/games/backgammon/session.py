@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Literal, TypedDict
 
 from plywise import text as texts
+from plywise.base.coaching import iso_date
 from plywise.base.session import RESIGN, Session, Step
 from plywise.errors import IllegalMoveError, InputError
 from plywise.game import CHANCE, Json, Result
@@ -38,6 +40,16 @@ def resignation(kind: int) -> str:
     return f"{RESIGN} {list(_KINDS)[kind - 1]}"
 
 
+class LogEntry(TypedDict):
+    """What nobody chose, but belongs in the list of moves."""
+
+    after: int
+    """The number of steps before it."""
+    player: int
+    kind: Literal["no_move", "result"]
+    label: str
+
+
 class BackgammonSession(Session):
     """Rolls for a player who cannot double, and passes for one who cannot move.
 
@@ -58,6 +70,7 @@ class BackgammonSession(Session):
         """The kind of game that the player on roll is offering to resign, if any."""
         self.rejected = False
         """Whether a resignation has been turned down in this game."""
+        self.log: list[LogEntry] = []
         self._result: Result | None = None
         position = self.notation.read(self.start)
         length = self.game.option(self.options, "length")
@@ -110,24 +123,32 @@ class BackgammonSession(Session):
                 self._end_game(*ended, self.notation.ending(position))
             elif position.player == CHANCE and not position.may_double():
                 self._roll()
-            elif position.dice() and position.moves() == [NO_PLAY]:
+            elif (dice := position.dice()) and position.moves() == [NO_PLAY]:
+                self._log(position.turn, "no_move", "{}{}: cannot move".format(*dice))
                 self.events.append(f"{self._names[position.turn]} cannot move")
                 game.add(NO_PLAY)
             else:
                 break
         self.position = self.games[-1].position
 
+    def _log(self, player: int, kind: Literal["no_move", "result"], label: str) -> None:
+        self.log.append(LogEntry(after=len(self.steps), player=player, kind=kind, label=label))
+
     def _end_game(self, winner: int, points: int, reason: str) -> None:
         game = self.games[-1]
         game.winner, game.points = winner, points
         terms, sign = game.position.terms.after(winner, points), 1.0 - 2 * winner
+        score = "{}-{}".format(*terms.score)
+        told = f"{self._names[winner]} wins {points} point{'s' * (points > 1)} ({reason})"
+        if terms.is_decided():
+            told += f" and the match, {score}"
+        elif terms.length:
+            told += f". The score is {score} in a match to {terms.length}"
+        self._log(winner, "result", told)
+        self.events.append(told)
         if terms.length == 0:
             self._result = Result(sign * points, reason)
-            return
-        score = "{}-{}".format(*terms.score)
-        won = f"{self._names[winner]} wins {points} point{'s' * (points > 1)}"
-        self.events.append(f"{won} ({reason}). The score is {score} in a match to {terms.length}")
-        if terms.is_decided():
+        elif terms.is_decided():
             self._result = Result(sign, f"match won: {score}")
         else:
             self._open(terms)
@@ -193,7 +214,7 @@ class BackgammonSession(Session):
             self._end_game(player, points, f"{WIN_NAMES[kind - 1]} resigned")
 
     def concede(self, loser: int | None, reason: str) -> None:
-        """For money the loser pays the most that could still be lost, so that it never pays."""
+        """Gives up the whole match or, for money, the most that could still be lost."""
         super().concede(loser, reason)
         self.resigned = 0
         if loser is not None:
@@ -203,6 +224,8 @@ class BackgammonSession(Session):
             game.points = terms.points(cube, 1 if passing else most_at_stake(self.position, loser))
             if terms.length == 0:
                 self._conceded = Result((2.0 * loser - 1) * game.points, reason)
+            else:
+                game.points = terms.needs(game.winner)
 
     def view(self) -> Json:
         view, over = super().view(), self.result() is not None
@@ -217,6 +240,7 @@ class BackgammonSession(Session):
         actions = [] if playing else self.legal()
         return view | {
             "actions": [{"action": action, "label": action.capitalize()} for action in actions],
+            "log": self.log,
             "resignation": WIN_NAMES[self.resigned - 1] if self.resigned else None,
             "resignations": [
                 {"action": resignation(kind), "label": f"Resign a {WIN_NAMES[kind - 1]}"}
@@ -229,10 +253,13 @@ class BackgammonSession(Session):
 
         Money games with a "Round" tag join up into one session in which sides swap each round.
         """
-        games = [replace(game, players=(players[0], players[1])) for game in self.games]
+        tags, terms = dict(tags or {}), self.games[0].position.terms
+        date, event = iso_date(tags.pop("Date", "")), tags.get("Event", "")
+        names = players[0], players[1]
+        games = [replace(game, players=names, date=date, event=event) for game in self.games]
         if self.suffix == ".sgf":
             return "".join(map(sgf.game_text, games))
-        tags, terms = dict(tags or {}), games[0].position.terms
+        tags |= {"EventDate": date[:10].replace("-", ".")} if date else {}
         ending = mat_writer.tag_lines(
             {"Termination": self._conceded.reason} if self._conceded else {}
         )

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from plywise import text as texts
+from plywise.base.coaching import iso_date
 from plywise.base.review import Problem
 from plywise.errors import InputError, LimitError
 from plywise.games.backgammon.notation import ids
@@ -125,7 +126,11 @@ def _replayed(
     if section.players is None:
         raise InputError("the line of names and scores, such as `Ann : 0   Ben : 0`, is missing")
     rows = Rows(section.rows)
-    record = GameRecord(section.players, section.number, position_of())
+    tags = section.tags
+    date = iso_date(f"{tags.get('eventdate') or tags.get('date')} {tags.get('eventtime')}")
+    record = GameRecord(
+        section.players, section.number, position_of(), date=date, event=tags.get("event", "")
+    )
     replay = Replay(record, game)
     terms = _terms(section, previous, rows.entries)._replace(limit=_limit(section, rows, replay))
     alone = section.opens_match and not following and section.score == (0, 0)

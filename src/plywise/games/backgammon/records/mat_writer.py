@@ -65,5 +65,7 @@ def game_text(record: GameRecord, left: int = 0) -> str:
     ]
     if record.winner is not None:
         indent = " " * (6 if record.winner == left else 6 + _CELL_WIDTH)
-        lines.append(f"{indent}Wins {record.points} point{'s' * (record.points != 1)}")
+        won = f"Wins {record.points} point{'s' * (record.points != 1)}"
+        decided = record.start.terms.after(record.winner, record.points).is_decided()
+        lines.append(indent + won + " and the match" * decided)
     return "\n".join([*lines, "", ""])

@@ -46,6 +46,9 @@ class GameRecord:
     events: list[Event] = field(default_factory=list)
     winner: int | None = None
     points: int = 0
+    date: str | None = None
+    """In ISO form, perhaps with the time."""
+    event: str = ""
     nominal_length: int = 0
     """The length that the file gives, where its "match" may really be a money game."""
 

@@ -196,9 +196,7 @@ class Replay:
         held = "the cube unturned" if cube.value == 1 else f"the cube at {cube.value}"
         held = f"a passed double and {held}" if cube.offer == REFUSED else held
         counted = "as written" if record.points == points else f"as {record.points}"
-        self.report(
-            f"{name} wins {points} points, which does not fit {held}; counted {counted}", line
-        )
+        self.report(f"a win of {points} for {name} does not fit {held}; counted {counted}", line)
 
     def findings(self) -> Iterator[GameRecord | Problem]:
         yield from self.problems

@@ -1,9 +1,14 @@
-"""The Smart Game Format as GNU Backgammon writes it. White is player 0. Variations are skipped."""
+"""The Smart Game Format as GNU Backgammon writes it. White is player 0. Variations are skipped.
+
+Three properties are our own, for what the format cannot say: XT is the time of day, CL the cube's
+limit, and BV allows beavers.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from plywise import text as texts
+from plywise.base.coaching import iso_date
 from plywise.base.review import Problem
 from plywise.errors import InputError, LimitError
 from plywise.games.backgammon.notation import ids
@@ -103,9 +108,11 @@ def _replayed(nodes: list[Node], game: int) -> Replay:
     )
     terms = Terms(length, (score[0], score[1]), "crawfordgame" in rules, "jacoby" in rules)
     limit = 1 if "nocube" in rules else cube_limit(_number("CL", root.get("CL", "0")))
-    terms = ids.checked_terms(terms._replace(limit=limit), Cube())
+    terms = ids.checked_terms(terms._replace(limit=limit, beavers="BV" in root), Cube())
     players = texts.one_line(root.get("PW", "White")), texts.one_line(root.get("PB", "Black"))
-    replay = Replay(GameRecord(players, number + 1, position_of(terms=terms)), game)
+    date, event = iso_date(f"{root.get('DT')} {root.get('XT')}"), root.get("EV", "")
+    record = GameRecord(players, number + 1, position_of(terms=terms), date=date, event=event)
+    replay = Replay(record, game)
     moves = [node for node in nodes if node[1].keys() & set(_COLOURS)]
     for node in nodes:
         try:
@@ -221,10 +228,16 @@ def game_text(record: GameRecord, comments: Mapping[int, str] | None = None) -> 
         terms.length, max(record.number - 1, 0), *terms.score
     )
     root += "PW[{}]PB[{}]".format(*map(_escaped, record.players))
-    if any(rules.values()):
-        root += f"RU[{':'.join(rule for rule, applies in rules.items() if applies)}]"
-    if 1 < terms.limit < USUAL_LIMIT:
-        root += f"CL[{terms.limit}]"  # Our own property: the format has none for the cube's limit.
+    day, _, time = (record.date or "").partition(" ")
+    optional = {
+        "RU": ":".join(rule for rule, applies in rules.items() if applies),
+        "EV": _escaped(record.event),
+        "DT": day,
+        "XT": time,
+        "CL": 1 < terms.limit < USUAL_LIMIT and terms.limit,
+        "BV": int(terms.beavers),
+    }
+    root += "".join(f"{name}[{value}]" for name, value in optional.items() if value)
     if record.winner is not None:
         resigned = "" if record.natural_result() else "R"
         root += f"RE[{_COLOURS[record.winner]}+{record.points}{resigned}]"

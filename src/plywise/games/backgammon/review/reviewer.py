@@ -20,12 +20,21 @@ from plywise.games.backgammon.review.summary import (
     combined,
     summary_of,
 )
+from plywise.games.backgammon.rules.stakes import Terms
 
 _AS_MONEY = (
     'Galaxy\'s "16 point match" of one game is read as a money game with the Jacoby rule; '
     "--galaxy-16 match reads it as a match"
 )
 _AS_MATCH = 'Galaxy\'s "16 point match" of one game is read as a match, as --galaxy-16 asks'
+
+
+def _title(terms: Terms) -> str:
+    if not terms.length:
+        return "Money game" + ", Jacoby rule" * terms.jacoby
+    return (
+        "{}-{} in a match to {}".format(*terms.score, terms.length) + ", Crawford" * terms.crawford
+    )
 
 
 class BackgammonReviewer:
@@ -62,12 +71,6 @@ class BackgammonReviewer:
             if progress:
                 progress("Reviewing", number + 1, len(record.events))
         terms = record.start.terms
-        at = "{}-{}".format(*terms.score) + (
-            f" to {terms.length}" if terms.length else " for money"
-        )
-        title = at + ", Crawford" * terms.crawford
-        if record.winner is not None:
-            title += f": {record.players[record.winner]} wins {record.points}"
         reading = _AS_MATCH if terms.length else _AS_MONEY
         return ReviewedBackgammonGame(
             self.game.name,
@@ -75,11 +78,12 @@ class BackgammonReviewer:
             list(moves),
             [summary_of(name, at, moves, terms.length) for at, name in enumerate(record.players)],
             self.game.notation.format(record.position),
-            title,
+            _title(terms),
             length=terms.length,
             score_before=list(terms.score),
             winner=record.winner,
             points=record.points,
+            date=record.date,
             reading=reading if record.nominal_length else None,
         )
 
