@@ -19,6 +19,7 @@ BACKGAMMON = Entry(
         "session": "plywise.games.backgammon.session:BackgammonSession",
         "reviewer": "plywise.games.backgammon.review.reviewer:BackgammonReviewer",
         "judge": "plywise.games.backgammon.review.judge:BackgammonJudge",
+        "coach": "plywise.games.backgammon.review.coach:BackgammonCoach",
         "trainer": "plywise.games.backgammon.train.trainer:BackgammonTrainer",
         "benchmark": "plywise.games.backgammon.benchmark:BackgammonBenchmark",
     },

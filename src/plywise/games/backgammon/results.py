@@ -59,6 +59,9 @@ class ReviewedDecision(ReviewedMove):
     """Its place among the record's events. A missed double shares that of the play after it."""
     counted: bool = own_key()
     """Whether the PR counts it as a decision."""
+    phase: str = own_key()
+    error: str | None = own_key()
+    """For a cube action with a verdict: "missed double", "wrong take" and the like."""
     illegal: bool | None = own_key()
     dice: list[int] | None = own_key()
     luck: float | None = own_key()

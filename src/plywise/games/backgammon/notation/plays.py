@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -102,18 +103,31 @@ def read_hops(text: str) -> list[Hop]:
     text = " ".join(text.lower().replace(",", " ").split())
     if text in _NO_MOVE_WORDS:
         return []
-    hops = []
-    for word in re.sub(r" ?/ ?", "/", re.sub(r" (?=[(*])", "", text)).split():
-        found = _PATH.fullmatch(word) if len(text) <= _MOST_CHARACTERS else None
-        names = re.split("[/-]", found[1] + found[3]) if found else []
-        places = [_place_number(name.rstrip("*")) for name in names]
-        if not found or max(places) > FROM_BAR:
-            raise MalformedMoveError(
-                f"{quoted(word)} is no move; write plays like 8/5 6/5, bar/22, 13/11(2) or 6/off"
-            )
-        for (start, end), name in zip(pairwise(places), names[1:], strict=True):
-            hops += [Hop(start, end, name.endswith("*"))] * int(found[2] or 1)
-    return hops
+    if len(text) > _MOST_CHARACTERS:
+        raise _malformed(text)
+    words = re.sub(r" ?/ ?", "/", re.sub(r" (?=[(*])", "", text)).split()
+    return [hop for word in words for hop in _hops_in(word)]
+
+
+@lru_cache(maxsize=4096)
+def _hops_in(word: str) -> tuple[Hop, ...]:
+    """Cached, since a library of games is written in a few hundred such words."""
+    found = _PATH.fullmatch(word)
+    names = re.split("[/-]", found[1] + found[3]) if found else []
+    places = [_place_number(name.rstrip("*")) for name in names]
+    if not found or max(places) > FROM_BAR:
+        raise _malformed(word)
+    return tuple(
+        Hop(start, end, name.endswith("*"))
+        for (start, end), name in zip(pairwise(places), names[1:], strict=True)
+        for _ in range(int(found[2] or 1))
+    )
+
+
+def _malformed(text: str) -> MalformedMoveError:
+    return MalformedMoveError(
+        f"{quoted(text)} is no move; write plays like 8/5 6/5, bar/22, 13/11(2) or 6/off"
+    )
 
 
 def _place_number(name: str) -> int:
@@ -122,7 +136,7 @@ def _place_number(name: str) -> int:
 
 def moved(board: Board, hops: list[Hop]) -> Board:
     """The board, with the same mover, once checkers have gone as told, whatever the dice."""
-    mover, other = board
+    (mover, other), landings = board, open_points(board)
     for start, end, _ in sorted(hops, reverse=True):
         if end >= start:
             way = f"{_place_name(start)}/{_place_name(end)}"
@@ -130,7 +144,7 @@ def moved(board: Board, hops: list[Hop]) -> Board:
         if not mover.on(start - 1):
             place = "bar" if start == FROM_BAR else f"{start} point"
             raise IllegalMoveError(f"there is no checker to move from the {place}")
-        if _bit(end) & ~open_points(board):
+        if _bit(end) & ~landings:
             raise IllegalMoveError(f"the {end} point is blocked")
         mover = mover.minus(_bit(start)).plus(_bit(end))
         if end and other.on(POINTS - end):

@@ -135,24 +135,23 @@ class Replay:
             self.report(f"{told} is marked as an illegal play; it stood and is kept", entry.line)
             self._let_stand(board, hops_between(position.board, board))
             return
-        hops, plays = read_hops(entry.play or ""), position.moves()
-        if last and not hops and plays != [NO_PLAY]:
+        hops = read_hops(entry.play or "")
+        if last and not hops and position.moves() != [NO_PLAY]:
             return
         if entry.play is None:
-            if len(plays) > 1:
+            if len(plays := position.moves()) > 1:
                 raise MoveError("the file hides the play of {}{}".format(*entry.dice))
             record.add(plays[0])
             return
-        told = "{}'s {}{}: {}".format(record.players[position.turn], *entry.dice, written(hops))
-        try:
-            board = moved(position.board, hops)
-        except MoveError as error:
-            raise MoveError(f"{told} is impossible: {error}") from None
         try:
             record.add(legal_play(position.board, position.roll, hops))
-        except IllegalMoveError as error:
-            self.report(f"{told} is an illegal play ({error}); it stood and is kept", entry.line)
-            self._let_stand(board, hops)
+        except IllegalMoveError as why:
+            told = "{}'s {}{}: {}".format(record.players[position.turn], *entry.dice, written(hops))
+            try:
+                self._let_stand(moved(position.board, hops), hops)
+            except MoveError as error:
+                raise MoveError(f"{told} is impossible: {error}") from None
+            self.report(f"{told} is an illegal play ({why}); it stood and is kept", entry.line)
 
     def _let_stand(self, board: Board, hops: list[Hop]) -> None:
         record, position = self.record, self.record.position

@@ -11,13 +11,22 @@ from plywise.game import Limit, Request
 from plywise.games.backgammon.analyst import cube_decision
 from plywise.games.backgammon.engine.ranking import Choice, Ranking
 from plywise.games.backgammon.notation import ids
-from plywise.games.backgammon.position import NO_DOUBLE, NOT_ROLLED, Position
+from plywise.games.backgammon.position import (
+    BEAVER,
+    CUBE_ACTIONS,
+    NO_DOUBLE,
+    NOT_ROLLED,
+    PASS,
+    TAKE,
+    Position,
+)
 from plywise.games.backgammon.records.record import Event, on_roll
 from plywise.games.backgammon.results import (
     ListedMove,
     ReviewedDecision,
 )
 from plywise.games.backgammon.review.judge import BackgammonJudge
+from plywise.games.backgammon.review.phases import phase_of
 from plywise.games.backgammon.review.summary import (
     is_cube_decision,
     is_play_decision,
@@ -27,6 +36,12 @@ from plywise.games.backgammon.rules.movegen import HIGH_DIE, LOW_DIE, ROLL_CHANC
 
 LISTED = 5
 _NOT_JUDGED = "An illegal play, which stood and is not judged."
+
+
+def _cube_error(played: int, best: int) -> str:
+    if played == NO_DOUBLE or (played, best) == (TAKE, BEAVER):
+        return f"missed {CUBE_ACTIONS[best]}"
+    return f"wrong {CUBE_ACTIONS[TAKE if best == PASS else played]}"
 
 
 class GameReview:
@@ -81,6 +96,8 @@ class GameReview:
             kind="play" if dice else "cube",
             event=number,
             counted=self._counts(event, ranking),
+            phase=phase_of(position.board),
+            error=_cube_error(chosen.move, best.code) if judgement.verdict and not dice else None,
             illegal=True if event.stood else None,
             dice=list(dice) if dice else None,
             cube=cube_decision(position, ranking),

@@ -22,6 +22,12 @@ HOPELESS = -0.9
 """XG's help says only "very negative"; the figure is ours."""
 
 _RATES = ("pr", "checker_error_rate", "cube_error_rate")
+_CUBE_ERRORS = {
+    "missed_doubles": "missed double",
+    "wrong_doubles": "wrong double",
+    "wrong_takes": "wrong take",
+    "wrong_passes": "wrong pass",
+}
 
 
 def is_play_decision(ranking: Ranking) -> bool:
@@ -51,7 +57,9 @@ def summary_of(name: str, player: int, moves: Sequence[ReviewedDecision], length
         "cube_decisions": sum(counted for _, counted in cubes),
         "cube_loss": sum(loss for loss, _ in cubes),
     }
-    return combined(name, [sums | tally(own)], [length])
+    errors = [move.error for move in own]
+    sums |= tally(own) | {key: errors.count(error) for key, error in _CUBE_ERRORS.items()}
+    return combined(name, [sums], [length])
 
 
 def combined(name: str, summaries: Sequence[Json], lengths: Sequence[int]) -> Json:
