@@ -5,10 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from enum import Enum
+from numbers import Integral
 from typing import Any, Protocol, Self
 
 from plywise.errors import InputError, LimitError
 from plywise.jit import Flag
+from plywise.jit.frontend import canonical
 
 CHANCE = -1
 """The value of `player` when dice, not a player, decide what comes next."""
@@ -25,8 +28,38 @@ MoveName = int | str | list[int]
 """A move as JSON has it: its notation, or the bare integer in a game that names no moves."""
 
 
+def move_name(move: object) -> MoveName:
+    """The name of a move whose game gives it none. An integer stays an integer."""
+    if isinstance(move, Integral):
+        return int(move)
+    if isinstance(move, list):
+        return move
+    if isinstance(move, str) and not isinstance(move, Enum):
+        return (
+            move if move and move.isprintable() and move == " ".join(move.split()) else _text(move)
+        )
+    return _text(move)
+
+
+def _text(value: object) -> str:
+    """As Python writes a value, but the same in every process, and with no runs of spaces."""
+    if isinstance(value, Enum):
+        return str(value.name)
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return str(int(value))
+    if isinstance(value, str):
+        return ascii(str(value)).replace(" ", r"\x20") if "  " in value else repr(str(value))
+    if isinstance(value, frozenset):
+        return f"{{{', '.join(sorted(map(_text, value)))}}}"
+    if type(value) is tuple:
+        return f"({', '.join(map(_text, value))}{',' * (len(value) == 1)})"
+    if parts := canonical.attributes(value):
+        return f"{type(value).__name__}({', '.join(map(_text, parts.values()))})"
+    return type(value).__name__ if " at 0x" in repr(value) else str(value)
+
+
 class Game(Protocol):
-    """An immutable position. A `NamedTuple` of numbers and tuples of numbers gets compiled.
+    """An immutable position, as searches see it. `games.custom` wraps a user's class to fit.
 
     Values are always as player 0 sees them. Moves are signed 64-bit integers. History stays out of
     a position. Weights and tables reach the rules through one field that holds a `jit.Struct`: the
@@ -213,7 +246,8 @@ class Candidate(Extensible):
 
     def to_json(self) -> Json:
         keys = ("move", "position", "value", "line", "plies")
-        return {key: getattr(self, key) for key in keys} | self.extra
+        names = {"move": move_name(self.move), "line": list(map(move_name, self.line))}
+        return {key: getattr(self, key) for key in keys} | names | self.extra
 
 
 @dataclass(frozen=True)
@@ -230,12 +264,16 @@ class Analysis(Extensible):
     result: Result | None = None
     """Set, with no best move, when the game is already over."""
     interrupted: bool = False
+    compiled: bool | None = own_key()
+    """Whether the search ran compiled."""
     expectiminimax_nodes: int | None = own_key()
     """What Star1 or Star2, limited by depth alone, is compared with."""
     nodes_saved: int | None = own_key()
 
     def to_json(self) -> Json:
         answer = {key: getattr(self, key) for key in ("best", "value", "depth", "nodes", "seconds")}
+        if self.best is not None or (self.moves and self.moves[0].move is None):
+            answer["best"] = move_name(self.best)
         answer["moves"] = [candidate.to_json() for candidate in self.moves]
         if self.result:
             answer["result"] = self.result.to_json()
@@ -255,6 +293,9 @@ class Solution(Extensible):
     reason: str | None = None
     """Why there is no proof, or how the game has already ended."""
     interrupted: bool = False
+    compiled: bool | None = own_key()
+    none_is_a_move: bool = field(default=False, kw_only=True, repr=False)
+    """Whether a `best` of None is a move of a user's game."""
     error: float | None = own_key()
     """In a game with chance, the most by which `value` can be out."""
     win_probability: float | None = own_key()
@@ -262,4 +303,5 @@ class Solution(Extensible):
 
     def to_json(self) -> Json:
         keys = ("value", "plies", "best", "nodes", "seconds", "method", "reason")
-        return {key: getattr(self, key) for key in keys} | self.extra
+        best = move_name(self.best) if self.best is not None or self.none_is_a_move else None
+        return {key: getattr(self, key) for key in keys} | {"best": best} | self.extra

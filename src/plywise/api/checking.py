@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import copy
 import math
 import random
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import asdict, dataclass, field
-from numbers import Integral, Real
-from typing import Any
 
 from plywise import games as registry
-from plywise import jit
 from plywise.api.positions import require_tree
 from plywise.base.game_type import GameType
-from plywise.errors import PlywiseError
+from plywise.errors import RulesError
 from plywise.game import CHANCE, Game, Json, MoveName, whole_number
-from plywise.games.custom import advice, loading, playout
+from plywise.games.custom import fallback, loading, watchdog
+from plywise.games.custom.blame import EndlessLoop, RulesFault, never_ends
 from plywise.search import hooks
 
 USUAL_GAMES = 100
@@ -81,103 +78,75 @@ class _Checker:
         self._max_plies = max_plies
 
     def play(self, dice: random.Random) -> bool:
-        """Plays and checks one game. False if it never ended, as the next would not either."""
+        """Plays and checks one game. False after a fault that would spoil the next one too."""
         self.report.games += 1
         line: list[int] = []
+        names: list[MoveName] = []
         try:
-            with loading.blaming_rules():
-                self._walk(dice, line)
-                self._compare(line)
-        except _Broken as broken:
-            self._note(broken.kind, str(broken), line)
-            return broken.kind != "endless"
+            with watchdog.watching(), loading.blaming_rules():
+                self._walk(dice, line, names)
+                self._compare(line, names)
+        except RulesFault as fault:
+            self._note(fault.kind, fault.fault, names)
+            hangs = isinstance(fault.__cause__, EndlessLoop)
+            return fault.kind not in ("endless", "mutation") and not hangs
         except Exception as error:
-            self._note("exception", str(error), line)
+            self._note("exception", str(error), names)
         return True
 
-    def _walk(self, dice: random.Random, line: list[int]) -> None:
-        position = copy.deepcopy(self._start) if advice.of_fields(self._start) else self._start
-        times, seen = hooks.repetitions(position), dict[int, int]()
+    def _walk(self, dice: random.Random, line: list[int], names: list[MoveName]) -> None:
+        position = self._start
+        times, seen = hooks.repetitions(position), Counter[int]()
         while True:
             self.report.positions += 1
-            self._note_obstacle(advice.of_fields(position))
             if _is_over(position):
                 return
             choices = _chances(position) if position.player == CHANCE else _moves(position)
-            for kind, message in _hook_faults(position):
-                self._note(kind, message, line)
+            value, most = hooks.evaluate(position), hooks.max_score(position)
+            if not abs(value) <= most:
+                fault = f"evaluate() gave {value:g}, outside {-most:g} to {most:g}"
+                self._note("estimate-range", fault, names)
             if times:
-                key = hooks.key(position)
-                seen[key] = seen.get(key, 0) + 1
+                seen[key := hooks.key(position)] += 1
                 if seen[key] >= times:
                     return
             if len(line) == self._max_plies:
-                raise _Broken(
-                    "endless",
-                    f"the game never ends: it was still going after {len(line):,} moves (if "
-                    "positions may recur, set `repetitions = 3` in the class)",
-                )
+                raise RulesFault("endless", never_ends(len(line)))
             line.append(dice.choices(list(choices), list(choices.values()))[0])
-            self._note_obstacle(advice.of_move(position, line[-1]))
-            position = _played(position, line[-1])
+            names.append(self._notation.name(position, line[-1]))
+            position = position.play(line[-1])
 
-    def _compare(self, line: list[int]) -> None:
-        if not self.report.compiled:
+    def _compare(self, line: list[int], names: list[MoveName]) -> None:
+        """Rules with a fault are not compiled, as the fault would stop that too."""
+        if self.report.problems or not self.report.compiled:
             return
         try:
-            difference = playout.first_difference(self._start, line)
-        except jit.CompileError as error:
-            self._note_obstacle(advice.of_error(self._start, error))
-        else:
-            if difference:
-                self._note_difference(line[: difference[0]], difference[1])
+            difference = fallback.difference(self._start, line)
+        except RulesError:
+            return  # In another game than this. More games will find it, with their own moves.
+        if difference:
+            fault = f"compiled and interpreted results differ, in {difference[1]}"
+            self._note("compiled-differs", fault, names[: difference[0]])
+        if warning := fallback.slow_warning(self._start):
+            self.report.warnings.append(warning)
+        self.report.compiled = fallback.ran_compiled(self._start, True)
 
-    def _note_difference(self, line: list[int], answer: str) -> None:
-        told = advice.of_difference(self._start, answer)
-        self._note("compiled-differs", f"compiled and interpreted results differ: {told}", line)
-
-    def _note_obstacle(self, obstacle: advice.Advice | None) -> None:
-        if obstacle and self.report.compiled:
-            if obstacle.overflow and self.report.positions > 1:
-                return  # It compiles, and wraps round: comparing the two modes will show it.
-            self.report.compiled = False
-            self.report.warnings.append(f"{obstacle}. The game runs interpreted.")
-
-    def _note(self, kind: str, message: str, line: list[int]) -> None:
+    def _note(self, kind: str, message: str, names: list[MoveName]) -> None:
         problems = self.report.problems
         known = next((fault for fault in problems if fault.kind == kind), None)
-        if known is None or len(line) < len(known.moves):
+        if known is None or len(names) < len(known.moves):
             problems[:] = [fault for fault in problems if fault is not known]
-            problems.append(Fault(kind, message, self._named(line)))
-
-    def _named(self, line: list[int]) -> list[MoveName]:
-        names: list[MoveName] = []
-        position = copy.deepcopy(self._start) if advice.of_fields(self._start) else self._start
-        try:
-            for move in line:
-                names.append(self._notation.name(position, move))
-                position = position.play(move)
-        except Exception:  # The fault that is being reported.
-            names += line[len(names) :]
-        return names
-
-
-class _Broken(PlywiseError):
-    """A fault after which a game cannot go on."""
-
-    def __init__(self, kind: str, message: str) -> None:
-        super().__init__(message)
-        self.kind = kind
+            problems.append(Fault(kind, message, list(names)))
 
 
 def _is_over(position: Game) -> bool:
     if position.player not in (0, 1, CHANCE):
-        raise _Broken("player", f"player is {position.player!r}, not 0, 1 or plywise.CHANCE")
+        raise RulesFault("player", f"player is {position.player!r}, not 0, 1 or plywise.CHANCE")
     outcome, most = position.outcome(), hooks.max_score(position)
-    if outcome is not None and not (isinstance(outcome, Real) and abs(float(outcome)) <= most):
-        raise _Broken(
+    if outcome is not None and not abs(outcome) <= most:
+        raise RulesFault(
             "outcome-range",
-            f"the outcome {outcome!r} is out of range: it must be None or from {-most:g} to "
+            f"the outcome {outcome:g} is out of range: it must be None or from {-most:g} to "
             f"{most:g} (set max_score in the class for a wider range)",
         )
     return outcome is not None
@@ -186,45 +155,22 @@ def _is_over(position: Game) -> bool:
 def _moves(position: Game) -> dict[int, float]:
     moves = hooks.legal_moves(position)
     if not moves:
-        raise _Broken("no-move", "there is no move, but outcome() is None: the game is unfinished")
-    _require_integers(moves, "moves()")
+        fault = "there is no move, but outcome() is None: the game is unfinished"
+        raise RulesFault("no-move", fault)
     if len(moves) > hooks.max_moves(position):
-        raise _Broken("max-moves", f"there are {len(moves):,} moves: set max_moves in the class")
+        raise RulesFault("max-moves", f"there are {len(moves):,} moves: set max_moves in the class")
     return dict.fromkeys(moves, 1.0)
 
 
 def _chances(position: Game) -> dict[int, float]:
     pairs = list(hooks.chances(position))
-    _require_integers([event for event, _ in pairs], "chances()")
     total = math.fsum(probability for _, probability in pairs)
     if not abs(total - 1) <= PROBABILITY_SLACK:
-        raise _Broken("probabilities", f"the probabilities in chances() sum to {total:.10g}, not 1")
+        fault = f"the probabilities in chances() sum to {total:.10g}, not 1"
+        raise RulesFault("probabilities", fault)
     if any(probability < 0 for _, probability in pairs):
-        raise _Broken("probabilities", "one of the probabilities in chances() is below 0")
+        raise RulesFault("probabilities", "one of the probabilities in chances() is below 0")
     chances: dict[int, float] = {}
     for event, probability in pairs:
         chances[event] = chances.get(event, 0.0) + probability
     return chances
-
-
-def _require_integers(moves: list[Any], source: str) -> None:
-    for move in moves:
-        if not isinstance(move, int | Integral):
-            raise _Broken("move-type", f"{source} gave {move!r}, but a move must be an integer")
-
-
-def _hook_faults(position: Game) -> Iterator[tuple[str, str]]:
-    value, most = hooks.evaluate(position), hooks.max_score(position)
-    if not abs(value) <= most:
-        yield "estimate-range", f"evaluate() gave {value:g}, outside {-most:g} to {most:g}"
-
-
-def _played(position: Game, move: int) -> Game:
-    mutable = advice.of_fields(position) is not None
-    before = mutable and jit.hash_of(position)
-    after = position.play(move)
-    if not isinstance(after, type(position)):
-        raise _Broken("play", f"play() returned {after!r}, not a {type(position).__name__}")
-    if mutable and jit.hash_of(position) != before:
-        raise _Broken("mutation", "play() changed the position; it must return a new one")
-    return after

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import random
 import secrets
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from plywise import games
+from plywise.api import own_values
 from plywise.base.entry import GAME_TREE
 from plywise.base.game_type import GameType
 from plywise.base.session import Session
-from plywise.errors import InputError
+from plywise.errors import InputError, LimitError
 from plywise.game import Game, Json, whole_number
-from plywise.games.custom import fallback, loading
+from plywise.games.custom import blame, fallback, loading, playout
 
 if TYPE_CHECKING:
     from plywise.search.count import Census, Perft
@@ -41,14 +43,16 @@ def _resolve(game: object, position: object, options: Json) -> tuple[GameType, G
 
 def position(game: object, text: str | None = None, **options: object) -> Any:
     """A game's position, from its text or else at the start."""
-    return _resolve(game, text, options)[1]
+    found, start = _resolve(game, text, options)
+    return found.notation.own_position(start)
 
 
 def moves(game: object, position: object = None, **options: object) -> list[Json]:
     """The legal moves, each as `move` and the `position` after it."""
     found, position = _resolve(game, position, options)
     with loading.blaming_rules():
-        return found.notation.successors(position)
+        successors = found.notation.successors(position)
+        return own_values.successors(found, position, successors)
 
 
 def svg(game: object, position: object = None, **options: object) -> str:
@@ -77,7 +81,19 @@ def count_from(game: GameType, start: Game, depth: int | None, compiled: bool) -
     def work(compiled: bool) -> Perft | Census:
         return census(start, compiled) if depth is None else perft(start, depth, compiled)
 
+    if depth is None and game.position_class:
+        fallback.guarded(game, start, False, lambda _: _require_end(start))
     return fallback.guarded(game, start, compiled, work)
+
+
+def _require_end(start: Game) -> None:
+    """One random game shows at once what counting would take all of its memory to find."""
+    from plywise.search.count import LONGEST_GAME
+
+    line, _ = playout.random_line(start, random.Random(0), 5 * LONGEST_GAME)
+    if len(line) == 5 * LONGEST_GAME:
+        fault = blame.never_ends(len(line)).partition(" (")[0]
+        raise LimitError(f"{fault}; give a depth to count the first moves only")
 
 
 def require_tree(game: GameType) -> None:
@@ -89,6 +105,13 @@ def new_game(
     game: object, position: object = None, *, seed: int | None = None, **options: object
 ) -> Session:
     """A game to be played action by action, with `apply`. It throws its own dice."""
+    return new_session(game, position, seed=seed, **options)
+
+
+def new_session(
+    game: object, position: object = None, *, seed: int | None = None, **options: object
+) -> Session:
+    """As `new_game`, but its positions are those that searches take."""
     found, start = games.resolve(game, None if isinstance(position, str) else position, options)
     text = position if isinstance(position, str) else None
     if text is None and (position is not None or not isinstance(game, str | type | GameType)):

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Self, cast, overload
 
 from plywise import games
+from plywise.api import own_values
 from plywise.base.analyst import Analyst
 from plywise.base.entry import Variant
 from plywise.errors import InputError
@@ -41,7 +43,7 @@ class Engine:
     def analyse(self, position: object = None, **arguments: object) -> Analysis:
         """Takes the arguments of `plywise.analyse`."""
         request = _request(self._settings | arguments)
-        return cast(Analysis, answer(*self._seat(position, request), request))
+        return cast(Analysis, _published_answer(*self._seat(position, request), request))
 
     analyze = analyse
 
@@ -50,7 +52,7 @@ class Engine:
     ) -> Solution:
         """Takes the arguments of `plywise.solve`."""
         request = _request(arguments)
-        return proof(*self._seat(position, request), request, memory)
+        return _published_proof(*self._seat(position, request), request, memory)
 
     def _seat(self, position: object, request: Request) -> tuple[Analyst, Game]:
         options = {**self._settings, **request.options}
@@ -132,7 +134,7 @@ def analyse(
     request = Request(Limit(depth, time, nodes), algorithm, top, threads, seed, level, compiled)
     request = replace(request, history=history, options=options, on_update=on_update)
     with closing(found.analyst()) as analyst:
-        return answer(analyst, position, request)
+        return _published_answer(analyst, position, request)
 
 
 analyze = analyse
@@ -159,6 +161,8 @@ def checked(game: Variant, command: str, request: Request) -> Request:
 def answer(analyst: Analyst, position: Game, request: Request) -> Report:
     request = checked(analyst.game, "analyse", request)
     report = analyst.analyse(position, request)
+    if isinstance(report, Analysis):
+        report = replace(report, compiled=fallback.ran_compiled(position, request.compiled))
     depth = request.limit.depth
     if request.algorithm not in COMPARED or not depth or request.limit != Limit(depth):
         return report
@@ -197,8 +201,27 @@ def solve(
     found, position = games.resolve(game, position, options)
     request = Request(Limit(None, time, nodes), algorithm, compiled=compiled, history=history)
     with closing(found.analyst()) as analyst:
-        return proof(analyst, position, replace(request, options=options), memory)
+        return _published_proof(analyst, position, replace(request, options=options), memory)
 
 
 def proof(analyst: Analyst, position: Game, request: Request, memory: int | None) -> Solution:
-    return analyst.solve(position, checked(analyst.game, "solve", request), memory)
+    solution = analyst.solve(position, checked(analyst.game, "solve", request), memory)
+    return replace(solution, compiled=fallback.ran_compiled(position, request.compiled))
+
+
+def _published_answer(analyst: Analyst, position: Game, request: Request) -> Report:
+    if analyst.game.position_class is None:
+        return answer(analyst, position, request)
+    publish = partial(own_values.analysis, analyst.notation, position)
+    if update := request.on_update:
+        request = replace(request, on_update=lambda found: update(publish(found)))
+    return publish(cast(Analysis, answer(analyst, position, request)))
+
+
+def _published_proof(
+    analyst: Analyst, position: Game, request: Request, memory: int | None
+) -> Solution:
+    solution = proof(analyst, position, request, memory)
+    if analyst.game.position_class is None:
+        return solution
+    return own_values.solution(analyst.notation, position, solution)

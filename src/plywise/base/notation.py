@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from rich.markup import escape
 
@@ -70,6 +70,21 @@ class Notation(Generic[P]):
     def own_move(self, position: P, move: int) -> Hashable:
         """A move or chance event as the `play` of `own_position` takes it."""
         return move
+
+    def published(self, position: P, move: int) -> object:
+        """A move as the library returns it: its name, or in a game with none the user's value."""
+        return self.name(position, move)
+
+    def code_of(self, position: P, own_move: object) -> int:
+        """The inverse of `own_move`. Raises IllegalMoveError."""
+        for move in self.legal(position):
+            if self.own_move(position, move) == own_move:
+                return move
+        raise IllegalMoveError(f"{own_move!r} is not legal here")
+
+    def searched(self, own: Any) -> P:
+        """The inverse of `own_position`."""
+        return cast(P, own)
 
     def successors(self, position: Any) -> list[Json]:
         """The answer of `plywise moves`."""

@@ -77,14 +77,15 @@ def resolve(
         return found, found.notation.read(position)
     if type(position).__name__ != type(found.notation.start()).__name__:
         raise InputError(f"a {type(position).__name__} is no position of {found.name}")
+    position = found.notation.searched(position)
     found.notation.check(position)
     return found, position
 
 
 def of(position: object) -> GameType:
     """The game to which a position belongs."""
-    if hasattr(position, "game_name"):
-        return find(position.game_name())
+    if callable(name := getattr(position, "game_name", None)):
+        return find(name())
     path = f"{type(position).__module__}:{type(position).__name__}"
     for entry in entries():
         if entry.abilities.get("position") == path:

@@ -34,7 +34,7 @@ from plywise.jit.bits import (
     wrap,
 )
 from plywise.jit.errors import CompileError
-from plywise.jit.kernels import Kernel, fastmath, inline, kernel, on_compile
+from plywise.jit.kernels import Kernel, Proxy, fastmath, inline, kernel, on_compile
 from plywise.jit.primitives import (
     call_address,
     flatten,
@@ -53,6 +53,7 @@ __all__ = [
     "CompileError",
     "Flag",
     "Kernel",
+    "Proxy",
     "Struct",
     "add",
     "array",

@@ -26,13 +26,13 @@ def era() -> int:
     return _era
 
 
-def refresh(cls: type) -> list[FunctionType]:
-    """Notices edits made in a running program to a class or to anything that its methods use.
+def refresh(cls: object) -> list[FunctionType]:
+    """Notices edits made in a running program to a class or function, or to anything it uses.
 
     Returns the functions among those.
     """
-    walk = _Walk()
-    walk.names.update(name for base in cls.__mro__ for name in vars(base) if name[0] != "_")
+    walk, bases = _Walk(), getattr(cls, "__mro__", ())
+    walk.names.update(name for base in bases for name in vars(base) if name[0] != "_")
     walk.digest(cls)
     return [item for item in walk.reached if isinstance(item, FunctionType)]
 

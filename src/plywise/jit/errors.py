@@ -1,9 +1,23 @@
 """The ways in which compiling, or compiled code, gives up on a user's function."""
 
+from pathlib import Path
+from typing import NamedTuple
+
 from plywise.errors import PlywiseError
 
 Place = tuple[str, int]
 """A file and a line."""
+
+
+class Obstacle(NamedTuple):
+    """Something in a user's code that does not compile."""
+
+    file: str
+    line: int
+    what: str
+
+    def __str__(self) -> str:
+        return f"{Path(self.file).name}, line {self.line}: {self.what}"
 
 
 class CompileError(PlywiseError):

@@ -6,9 +6,10 @@ import functools
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Generic, ParamSpec, TypeVar, overload
+from typing import Any, Generic, ParamSpec, TypeVar, overload
 
 from plywise.jit import cache, digest
+from plywise.jit.errors import Trap
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -40,6 +41,32 @@ def on_compile(listener: Callable[[str, bool], None]) -> Iterator[None]:
         _listeners.remove(listener)
 
 
+class Proxy:
+    """An argument that the interpreter uses as it is, and compiled code in another form."""
+
+    def compiled_form(self) -> object:
+        """What a kernel gets on this thread. None if it has to run interpreted."""
+        raise NotImplementedError
+
+    def explain(self, trap: Trap) -> Exception:
+        """What to raise for a trap in a kernel that this thread has given the compiled form."""
+        return trap
+
+
+def _proxies(values: tuple[object, ...]) -> Iterator[Proxy]:
+    for value in values:
+        if isinstance(value, tuple):
+            yield from _proxies(value)
+        elif isinstance(value, Proxy):
+            yield value
+
+
+def _compiled_form(value: object) -> Any:
+    if isinstance(value, tuple):
+        return tuple.__new__(type(value), map(_compiled_form, value))
+    return value.compiled_form() if isinstance(value, Proxy) else value
+
+
 class Kernel(Generic[P, R]):
     """A function compiled on first use. Arguments are positional; `plain` is the source function.
 
@@ -65,10 +92,30 @@ class Kernel(Generic[P, R]):
         kinds = digest.kind_of(arguments)
         era, version = self._versions.get(kinds, (-1, None))
         if version is None or era != digest.era():
+            if any(_proxies(arguments)):
+                return self._through_proxies(arguments)
             with _building:
                 version = self._build(arguments)
                 self._versions[kinds] = digest.era(), version
         return version
+
+    def _through_proxies(self, arguments: tuple[object, ...]) -> Callable[..., R]:
+        if any(proxy.compiled_form() is None for proxy in _proxies(arguments)):
+            return self.plain
+        kernel: Kernel[..., R] = self
+        forms = _compiled_form(arguments)
+        version, kinds = kernel.prepare(*forms), digest.kind_of(forms)
+
+        def call(*arguments: object) -> R:
+            try:
+                forms = _compiled_form(arguments)
+                if digest.kind_of(forms) != kinds:  # The rules have changed their mode.
+                    return kernel(*arguments)
+                return version(*forms)
+            except Trap as trap:
+                raise next(_proxies(arguments)).explain(trap) from None
+
+        return call
 
     def _build(self, arguments: tuple[object, ...]) -> Callable[..., R]:
         from plywise.jit.backend import loader

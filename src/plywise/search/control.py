@@ -15,6 +15,8 @@ STACK_BYTES = 128 * 2**20
 POLL_SECONDS = 0.005
 
 _starting = threading.Lock()
+overdue: set[int | None] = set()
+"""The threads that have been told to halt, and are being waited for."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,10 @@ def supervise(
     finally:
         halt.set()
         begun.set()
+    overdue.update(thread.ident for thread in threads)
     for thread in threads:
         thread.join()
+        overdue.discard(thread.ident)
     if errors:
         raise errors[0]
     if not values:

@@ -27,6 +27,7 @@ _USE_DEPTH = "give a depth to count the first moves only"
 class Perft:
     leaves: int
     seconds: float
+    compiled: bool = True
 
     def to_json(self) -> Json:
         return asdict(self)
@@ -51,6 +52,7 @@ class Census:
     positions: int
     endings: list[Ending]
     seconds: float
+    compiled: bool = True
 
     def to_json(self) -> Json:
         return asdict(self)
@@ -78,7 +80,7 @@ def perft(position: Game, depth: int, compiled: bool = True, stop: jit.Flag | No
     count, halted = run.value
     if halted:
         raise KeyboardInterrupt
-    return Perft(int(count), run.seconds)
+    return Perft(int(count), run.seconds, compiled)
 
 
 @jit.kernel
@@ -142,7 +144,9 @@ def census(position: Game, compiled: bool = True, stop: jit.Flag | None = None) 
     if run.value is None:
         raise KeyboardInterrupt
     nodes, endings = run.value
-    return Census(sum(one.games for one in endings), nodes, graph.size, endings, run.seconds)
+    return Census(
+        sum(one.games for one in endings), nodes, graph.size, endings, run.seconds, compiled
+    )
 
 
 def _plain_key(effort: object, position: Game) -> int:
@@ -174,7 +178,7 @@ def _refuse_endless(graph: Graph) -> None:
     if len(level):
         raise LimitError(f"some games last over {LONGEST_GAME:,} moves; {_USE_DEPTH}")
     if entries.any():
-        raise LimitError(f"positions can recur in this game, so its tree has no end; {_USE_DEPTH}")
+        raise LimitError(f"the game never ends if positions recur, as they can; {_USE_DEPTH}")
 
 
 def _levels(graph: Graph) -> Iterator[tuple[int, jit.Array, jit.Array]]:

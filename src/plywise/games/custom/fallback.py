@@ -1,127 +1,90 @@
-"""Runs a user's game compiled if it can be, and otherwise interpreted, after one short warning."""
+"""Runs work on a user's game compiled if it can be, or else interpreted, after one warning."""
 
 from __future__ import annotations
 
-import random
-import warnings
-import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 from plywise import jit
 from plywise.base.analyst import Analyst
 from plywise.base.entry import Variant
-from plywise.errors import PlywiseError, RulesWarning
-from plywise.game import Analysis, Request, Solution
-from plywise.games.custom import advice, loading, playout
-from plywise.jit import digest
-from plywise.jit.errors import Trap
-from plywise.search import hooks
+from plywise.errors import PlywiseError
+from plywise.game import Analysis, Game, Request, Solution
+from plywise.games.custom import blame, playout, watchdog
+from plywise.games.custom.rules import Mode, UserPosition
+from plywise.jit.errors import Obstacle, Trap
 
 T = TypeVar("T")
 
-TRIAL_GAMES = 3
-TRIAL_PLIES = 100
+_RAISED_BY_RULES = (Trap, ArithmeticError, LookupError, AssertionError, ValueError)
 
 
-_verdicts: weakref.WeakKeyDictionary[type, dict[Any, bool]] = weakref.WeakKeyDictionary()
+def compiles(game: Variant, position: Game) -> bool:
+    """Whether a game runs compiled. The first time, finding out compiles its rules."""
+    return guarded(game, position, True, lambda compiled: compiled)
 
 
-def run(position: Any, compiled: bool, work: Callable[[bool], T]) -> T:
-    """Calls `work(True)` if the rules compile to what they mean, and `work(False)` if not."""
-    with loading.blaming_rules():
-        if not compiled:
-            return work(False)
-        verdicts = _verdicts.setdefault(type(position), {})
-        case = (
-            digest.era(),
-            digest.kind_of(position) if advice.of_fields(position) is None else None,
-        )
-        if case not in verdicts:
-            verdicts[case] = _compiles(position)
-        if verdicts[case]:
+def ran_compiled(position: Game, asked: bool) -> bool:
+    if isinstance(position, UserPosition):
+        return asked and position.rules.mode is not Mode.INTERPRETED
+    return asked and getattr(position, "interpreted", False) is not True
+
+
+def guarded(
+    game: Variant,
+    position: Game,
+    compiled: bool,
+    work: Callable[[bool], T],
+    seconds: float | None = None,
+) -> T:
+    """Calls `work(compiled)`, and again each time that the rules have to move to a slower mode.
+
+    `seconds` is the work's time limit, after which rules that do not return are stopped.
+    """
+    if not isinstance(position, UserPosition):
+        return work(ran_compiled(position, compiled))
+    rules = position.rules
+    with watchdog.watching(seconds), blame.blaming_rules():
+        while compiled and rules.compiles(position):
+            mode = rules.mode
             try:
                 return work(True)
             except jit.CompileError as error:
-                verdicts[case] = False
-                _warn_slow(position, advice.of_error(position, error))
-            except (Trap, ArithmeticError, LookupError, AssertionError, ValueError) as error:
-                if isinstance(error, PlywiseError):
+                place = error.places[-1] if error.places else position.code_of("play")
+                rules.give_up(position, mode, [Obstacle(*place, error.reason)])
+            except _RAISED_BY_RULES as error:
+                if mode is not Mode.DIRECT or isinstance(error, PlywiseError):
                     raise
-                # Compiled code keeps no traceback. The interpreter will name the line.
+                rules.give_up(position, mode, [])  # The next mode can name the line and the moves.
+        if compiled:
+            rules.warn_if_slow()
         return work(False)
 
 
-def guarded(game: Variant, position: Any, compiled: bool, work: Callable[[bool], T]) -> T:
-    """`run` for a user's game. A built-in one is known to compile."""
-    return work(compiled) if game.position_class is None else run(position, compiled, work)
+def difference(start: Game, line: Sequence[int]) -> tuple[int, str] | None:
+    """After how many moves of a line, and in what, compiled rules first differ from Python's."""
+    if isinstance(start, UserPosition):
+        return start.rules.difference(start, line)
+    return playout.first_difference(start, line) if ran_compiled(start, True) else None
 
 
-def _compiles(position: Any) -> bool:
-    fault = obstacle(position)
-    if fault:
-        _warn_slow(position, fault)
-    return fault is None
-
-
-def obstacle(position: Any) -> advice.Advice | None:
-    """What keeps a game from running compiled, if anything that a few random games show."""
-    if fault := advice.of_fields(position):
-        return fault
-    dice = random.Random(0)
-    for _ in range(TRIAL_GAMES):
-        line: list[int] = []
-        reached = position
-        while len(line) < TRIAL_PLIES and reached.outcome() is None:
-            _check_estimate(reached)
-            line.append(dice.choice(hooks.choices(reached)))
-            reached = reached.play(line[-1])
-            if fault := advice.of_fields(reached) or advice.of_move(position, line[-1]):
-                return fault
-        try:
-            if difference := playout.first_difference(position, line):
-                return advice.of_difference(position, difference[1])
-        except jit.CompileError as error:
-            return advice.of_error(position, error)
+def slow_warning(position: Game) -> str | None:
+    if isinstance(position, UserPosition) and position.rules.obstacles:
+        return position.rules.slow_warning()
     return None
 
 
-def _check_estimate(position: Any) -> None:
-    value, most = hooks.evaluate(position), hooks.max_score(position)
-    verdicts = _verdicts.setdefault(type(position), {})
-    if not abs(value) <= most and ("estimate", digest.era()) not in verdicts:
-        verdicts["estimate", digest.era()] = False
-        words = (
-            f"evaluate() gave {value:g}, and searches treat anything past ±{most:g} as just short "
-            "of a win; scale it down"
-        )
-        _warn(advice.Advice(*advice.place_of(type(position), "evaluate"), words))
-
-
-def _warn_slow(position: Any, fault: advice.Advice) -> None:
-    name = type(position).__name__
-    _warn(replace(fault, words=f"{fault.words}. {name} runs interpreted, about 100 times slower"))
-
-
-def _warn(fault: advice.Advice) -> None:
-    if not loading.in_worker.is_set():
-        warnings.warn_explicit(f"{fault}.", RulesWarning, fault.file, fault.line)
-
-
 class FallbackAnalyst(Analyst):
-    def search(self, position: Any, request: Request) -> Analysis:
-        search = super().search
-        return run(
-            position,
-            request.compiled,
-            lambda compiled: search(position, replace(request, compiled=compiled)),
-        )
+    def search(self, position: Game, request: Request) -> Analysis:
+        return self._guarded(super().search, position, request)
 
-    def solve(self, position: Any, request: Request, memory_mb: int | None = None) -> Solution:
-        solve = super().solve
-        return run(
-            position,
-            request.compiled,
-            lambda compiled: solve(position, replace(request, compiled=compiled), memory_mb),
-        )
+    def solve(self, position: Game, request: Request, memory_mb: int | None = None) -> Solution:
+        return self._guarded(partial(super().solve, memory_mb=memory_mb), position, request)
+
+    def _guarded(self, work: Callable[[Game, Request], T], position: Game, request: Request) -> T:
+        def attempt(compiled: bool) -> T:
+            return work(position, replace(request, compiled=compiled))
+
+        return guarded(self.game, position, request.compiled, attempt, request.limit.seconds())

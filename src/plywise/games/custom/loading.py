@@ -4,35 +4,37 @@ from __future__ import annotations
 
 import hashlib
 import importlib.util
+import inspect
 import linecache
 import sys
-import threading
-import traceback
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from plywise import text
 from plywise.base.entry import Entry
 from plywise.base.game_type import GameType
-from plywise.errors import InputError, PlywiseError, RulesError
+from plywise.errors import InputError, RulesError
+from plywise.games.custom.blame import blaming_rules as blaming_rules
+from plywise.games.custom.blame import told
+from plywise.games.custom.blame import where as where
+from plywise.games.custom.notation import UserNotation
+from plywise.games.custom.positions import Own, Position
+from plywise.games.custom.rules import Evaluation, in_worker
 from plywise.jit import digest
 
 MAX_SOURCE_BYTES = 4 * 2**20
 REQUIRED = ("moves", "play", "outcome")
 
+_CLASS_METHODS = (classmethod, staticmethod)
 _ABILITIES = {
-    "notation": "plywise.games.custom.notation:ClassNotation",
+    "notation": "plywise.games.custom.notation:UserNotation",
     "analyst": "plywise.games.custom.fallback:FallbackAnalyst",
 }
 _sources: weakref.WeakKeyDictionary[type, tuple[str, str]] = weakref.WeakKeyDictionary()
 """For a class that was loaded from a file: the name that finds it, and the file's text."""
 _modules: dict[str, ModuleType] = {}
-in_worker = threading.Event()
-"""Set in a worker, whose parent has given any warning about the rules."""
 
 
 def from_file(name: str) -> GameType:
@@ -59,7 +61,20 @@ def source_of(game: GameType) -> str | None:
     return _sources[cls][1] if cls and cls in _sources else None
 
 
-def from_position(position: Any) -> GameType:
+def with_evaluation(game: GameType, function: Evaluation) -> GameType:
+    """A user's game in which `function(position)` stands for the class's `evaluate`."""
+    evaluated = replace(game)
+    notation = evaluated.notation
+    assert isinstance(notation, UserNotation)
+    notation.evaluation = function
+    digest.refresh(function)
+    return evaluated
+
+
+def from_position(position: Own) -> GameType:
+    if isinstance(position, Position):
+        game, evaluation = from_position(position.own), type(position).evaluation
+        return with_evaluation(game, evaluation) if evaluation else game
     cls = type(position)
     _require_protocol(cls, position)
     module = sys.modules.get(cls.__module__)
@@ -112,7 +127,7 @@ def _run(path: Path, source: str, module_name: str) -> ModuleType:
     except SyntaxError as error:
         raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
     except (Exception, SystemExit) as error:
-        raise InputError(f"{where(error) or path}: {_told(error)}") from error
+        raise InputError(f"{where(error) or path}: {told(error)}") from error
     finally:
         sys.dont_write_bytecode = writing
         sys.path.remove(str(path.parent))
@@ -122,10 +137,11 @@ def _run(path: Path, source: str, module_name: str) -> ModuleType:
     return module
 
 
-def start_of(cls: Any) -> Any:
+def start_of(cls: type[Own]) -> Own:
     try:
         with blaming_rules():
-            return cls.start() if callable(getattr(cls, "start", None)) else cls()
+            made_by_class = isinstance(inspect.getattr_static(cls, "start", 0), _CLASS_METHODS)
+            return cls.start() if made_by_class else cls()
     except TypeError as error:
         raise RulesError(
             f"{cls.__name__}() must be the starting position: give every field a default, or "
@@ -133,14 +149,14 @@ def start_of(cls: Any) -> Any:
         ) from None
 
 
-def _require_protocol(cls: type, position: Any) -> None:
+def _require_protocol(cls: type, position: Own) -> None:
     missing = [f"{name}()" for name in REQUIRED if not callable(getattr(cls, name, None))]
     missing += [] if hasattr(position, "player") else ["a field player"]
     if missing:
         raise RulesError(f"{cls.__name__} is not a game: it lacks {', '.join(missing)}")
 
 
-def _game(cls: type, start: Any) -> GameType:
+def _game(cls: type, start: Own) -> GameType:
     digest.refresh(cls)
     _show_in_notebooks(cls)
     name = _sources[cls][0] if cls in _sources else cls.__name__
@@ -152,35 +168,3 @@ def _show_in_notebooks(cls: type) -> None:
     if shell and not hasattr(cls, "_repr_svg_"):
         formatter = shell.display_formatter.formatters["image/svg+xml"]
         formatter.for_type(cls, lambda position: from_position(position).notation.svg(position))
-
-
-def where(error: BaseException) -> str | None:
-    """The last line of a user's own code that an error passed through."""
-    ours = (
-        str(Path(text.__file__).parent),
-        sys.prefix,
-        sys.base_prefix,
-        "<frozen",
-        "<string",
-    )
-    frames = traceback.extract_tb(error.__traceback__)
-    inside = next((at for at, frame in enumerate(frames) if frame.filename.startswith(ours)), 0)
-    theirs = [frame for frame in frames[inside:] if not frame.filename.startswith(ours)]
-    return f"{theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else None
-
-
-def _told(error: BaseException) -> str:
-    return text.one_line(f"{type(error).__name__}: {error}".removesuffix(": "))
-
-
-@contextmanager
-def blaming_rules() -> Iterator[None]:
-    """Turns an exception in a user's rules into a RulesError that names the line."""
-    try:
-        yield
-    except PlywiseError:
-        raise
-    except Exception as error:
-        if place := where(error):
-            raise RulesError(f"{place}: {_told(error)}") from error
-        raise
