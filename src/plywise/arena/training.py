@@ -16,7 +16,7 @@ RUN_OPTIONS = (
 
 
 def train(
-    game: str,
+    game: object,
     *,
     seed: int = 0,
     workers: int | None = None,
@@ -29,10 +29,10 @@ def train(
     Beside the game's own options it takes `minutes` (of CPU time, over all workers and sittings),
     `folder` (for the run) and `output` (for the weights).
     """
-    found = games.find(game)
+    found = games.resolve(game)[0]
     if not found.can("trainer"):
         able = ", ".join(entry.name for entry in games.entries() if "trainer" in entry.abilities)
-        raise InputError(f"{found.name} has nothing to train; choose {able}")
+        raise InputError(f"{found.name} has nothing to train; choose {able} or FILE.py:CLASS")
     common = {option.name: options.pop(option.name, None) for option in RUN_OPTIONS}
     checked = found.options("train", options) | checked_options("train", RUN_OPTIONS, common)
     whole_number("seed", seed, 0, 2**63 - 1)

@@ -1,7 +1,9 @@
 """Searches a game's positions and names what it finds. The base class uses generic searches."""
 
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+from rich.markup import escape
 
 from plywise.base.notation import NotatedGame
 from plywise.base.session import Session
@@ -16,11 +18,48 @@ from plywise.game import (
     Report,
     Request,
     Solution,
+    own_key,
     whole_number,
 )
 from plywise.search import hooks
-from plywise.search.algorithms import ALGORITHMS, Searcher
+from plywise.search.algorithms import ALGORITHMS, Algorithm, Searcher
 from plywise.search.findings import Findings, Line
+
+METHODS = {
+    "alpha-beta": "alpha-beta search",
+    "learned": "alpha-beta search, with the evaluation that it learned by self-play",
+    "mcts": "Monte Carlo tree search, since the game has no evaluation. `plywise train` learns one",
+}
+
+
+@dataclass(frozen=True)
+class EngineAnalysis(Analysis):
+    method: str | None = own_key()
+    """Which search `engine` used: a key of METHODS."""
+
+    @property
+    def explanation(self) -> str:
+        return f"By {METHODS[self.method]}." if self.method else ""
+
+
+@dataclass(frozen=True)
+class SampledCandidate(Candidate):
+    visits: int | None = own_key()
+    """The simulations that began with this move."""
+    win_rate: float | None = own_key()
+    """The share of them that the mover won, with draws as halves."""
+    proved: bool | None = own_key()
+
+    @property
+    def evidence(self) -> str:
+        return "proved" if self.proved else f"{self.visits:,} visits, win rate {self.win_rate:.0%}"
+
+
+class TrainedEngine(Protocol):
+    """The ability "trained_engine", of a game that learns its evaluation from its rules."""
+
+    def engine(self, position: Game, request: Request) -> Algorithm:
+        """The same one for as long as its weights stay the same."""
 
 
 class Analyst:
@@ -34,6 +73,7 @@ class Analyst:
         self.game = game
         self.notation = game.notation
         self._searcher = Searcher()
+        self._trained: TrainedEngine | None = None
 
     def analyse(self, position: Any, request: Request) -> Report:
         """The best moves. A finished game reports its result."""
@@ -57,6 +97,9 @@ class Analyst:
         """`analyse` for an unfinished game. An override hands what it lacks to this one."""
         if report := request.on_update:
             request = replace(request, on_update=lambda found: report(self.named(position, found)))
+        if request.algorithm == "engine" and self.game.can("trained_engine"):
+            self._trained = self._trained or self.game.ability("trained_engine")(self.game)
+            self._searcher.replace("engine", self._trained.engine(position, request))
         return self.named(position, self._searcher.search(position, request))
 
     def solve(self, position: Any, request: Request, memory_mb: int | None = None) -> Solution:
@@ -87,6 +130,7 @@ class Analyst:
     def reset(self) -> None:
         """Empties the tables, after which a search with a depth or node limit is repeatable."""
         self._searcher.reset()
+        self._trained = None
 
     def close(self) -> None:
         """Gives back files and processes."""
@@ -95,7 +139,7 @@ class Analyst:
         """A search's integers in the game's notation."""
         chosen = [] if position.player == CHANCE else found.lines
         moves = [self.candidate(position, line) for line in chosen]
-        return Analysis(
+        return EngineAnalysis(
             moves[0].move if moves else None,
             (found.lines[0].value if found.value is None else found.value) + 0.0,
             found.depth,
@@ -103,7 +147,7 @@ class Analyst:
             found.seconds,
             moves,
             interrupted=found.interrupted,
-            extra=found.extra,
+            method=found.method,
         )
 
     def candidate(self, position: Game, line: Line) -> Candidate:
@@ -113,7 +157,12 @@ class Analyst:
             names.append(self.notation.name(reached, move))
             reached = reached.play(move)
         after = self.notation.format(position.play(line.moves[0]))
-        return Candidate(names[0], after, line.value + 0.0, names, line.moves[0], line.plies)
+        plain = names[0], after, line.value + 0.0, names, line.moves[0], line.plies
+        if line.visits is None:
+            return Candidate(*plain)
+        return SampledCandidate(
+            *plain, visits=line.visits, win_rate=line.win_rate, proved=line.proved
+        )
 
     def advantage(self, value: float) -> float:
         """A value on this game's scale as a number from -1 to 1, for bars and graphs."""
@@ -130,4 +179,8 @@ class Analyst:
 
         For a report of another type this is the whole answer.
         """
-        return ""
+        if not (isinstance(report, EngineAnalysis) and self.game.can("trained_engine")):
+            return ""
+        sampled = [move for move in report.moves if isinstance(move, SampledCandidate)]
+        lines = [f"{escape(str(move.move))}: {move.evidence}" for move in sampled]
+        return "\n".join([*lines, f"[dim]{report.explanation}[/]"] if report.method else lines)

@@ -6,36 +6,44 @@ on being resumed.
 
 from __future__ import annotations
 
-import csv
-import io
 import math
 import re
 import statistics
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from threadpoolctl import threadpool_limits
 
 from plywise import jit, paths
 from plywise.errors import InputError
 from plywise.game import Json, Progress
 from plywise.jit import Array
 from plywise.jobs import Pool
-from plywise.learning import weights
-from plywise.learning.optimiser import Optimiser
+from plywise.learning import curve, weights
 from plywise.learning.selfplay import Games, Match, SampleStore, SelfPlay, timed
 from plywise.learning.weights import Arrays, Weights
+
+R = TypeVar("R")
 
 CHECKPOINT = "run.npz"
 LOCATIONS = ("folder", "output")
 """Options that say where files go, and change nothing in them."""
+PUBLISH_SECONDS = 5
 _CHAMPION = "champion."
+
+
+class Model(Protocol):
+    """What a checkpoint holds, such as an `Optimiser` with its weights."""
+
+    def state(self, name: str) -> Mapping[str, Array]: ...
+
+    def restore(self, name: str, arrays: Arrays) -> bool: ...
 
 
 class Trainer(ABC):
@@ -48,10 +56,12 @@ class Trainer(ABC):
     pairs_a_job = 5
     kept_generations: int | None = None
     """Older generations' samples are deleted. None keeps them all."""
+    drawn: Sequence[str] | None = None
+    """The figures in the picture of the learning curve. None draws them all."""
 
     @abstractmethod
-    def begin(self, run: Run) -> Mapping[str, Optimiser]:
-        """Makes untrained models, and names the optimisers whose state a checkpoint holds.
+    def begin(self, run: Run) -> Mapping[str, Model]:
+        """Makes untrained models, and names those whose state a checkpoint holds.
 
         It may set the run's `total_games`, `minutes`, `folder`, `output` and `settings`.
         """
@@ -72,7 +82,10 @@ class Trainer(ABC):
         """The models as jobs and the weights file get them. Before any fit, the first champion."""
 
     def match(self, run: Run) -> tuple[Match, int] | None:
-        """The match that new weights must win, and its pairs of games. None admits them unseen."""
+        """The match that new weights must win, and its pairs of games.
+
+        None admits them unseen, and no pairs leave the champion as it is.
+        """
         return None
 
     def migrate(self, run: Run) -> None:  # noqa: B027
@@ -119,7 +132,7 @@ class Run:
         """The best weights so far, with which self-play is done."""
         self._commands: list[str] = []
         self._commits: list[str] = []
-        self._optimisers = trainer.begin(self)
+        self._models = trainer.begin(self)
         self.store = SampleStore(self.folder / "samples")
         self._resume()
 
@@ -131,7 +144,10 @@ class Run:
     @property
     def done(self) -> float:
         """The share of the budget that is spent."""
-        return min(1.0, max(self.games / self.total_games, self.cpu_seconds / 60 / self.minutes))
+        return min(1.0, self.share(self.games, self.cpu_seconds))
+
+    def share(self, games: float, cpu_seconds: float) -> float:
+        return max(games / self.total_games, cpu_seconds / 60 / self.minutes)
 
     def random(self) -> np.random.Generator:
         """The same for the same seed and generation."""
@@ -146,6 +162,7 @@ class Run:
         self._report(f"Generation {self.generation + 1}: {doing}", self.done, 1)
 
     def train(self) -> Json:
+        published = -math.inf
         while self.done < 1:
             self._play()
             self.report("fitting")
@@ -155,9 +172,11 @@ class Run:
             figures |= self._challenge()
             self.curve.append({"games": self.games, "cpu_seconds": self.cpu_seconds} | figures)
             self._save()
-            self._publish()
             if self.trainer.kept_generations:
                 self.store.remove(self.generation - 1 - self.trainer.kept_generations)
+            if time.monotonic() - published > PUBLISH_SECONDS:
+                self._publish()
+                published = time.monotonic()
         self._publish()
         last = {key: round(value, 5) for key, value in self.curve[-1].items()}
         return (
@@ -165,6 +184,7 @@ class Run:
             | {"cpu_seconds": round(self.cpu_seconds, 1), "generations": self.generation}
             | {"weights": str(self.output or self.folder / self.trainer.weights_file)}
             | {"curve": str(self.folder / "curve.csv")}
+            | {"picture": str(self.folder / "curve.svg")}
             | self.trainer.summary(self)
         )
 
@@ -193,17 +213,29 @@ class Run:
         if match is None:
             self.champion = challenger
             return {}
-        score = statistics.fmean(self.play_match(*match, challenger, self.champion))
+        if not (scores := self.play_match(*match, challenger, self.champion)):
+            return {}
+        score = statistics.fmean(scores)
+        elo = max((row.get("elo", 0) for row in self.curve), default=0)  # The champion's.
+        # With one drawn pair more, so that a clean sweep has a finite rating.
+        share = (sum(scores) + 0.5) / (len(scores) + 1)
         if score > 0.5:
             self.champion = challenger
-        return {"score": score, "admitted": int(score > 0.5)}
+        elo += 400 * math.log10(share / (1 - share))
+        return {"score": score, "admitted": int(score > 0.5), "elo": elo}
 
-    def play_match(self, match: Match, pairs: int, first: Arrays, second: Arrays) -> list[float]:
-        """The score of the first weights in each pair of games. Its time counts as the run's."""
+    def play_match(
+        self,
+        match: Callable[[Arrays, Games], Sequence[R]],
+        pairs: int,
+        first: Arrays,
+        second: Arrays,
+    ) -> list[R]:
+        """The result of each pair of games between two sets of weights, on the run's time."""
         seed = jit.hash_of((self.seed, self.generation)) & (2**63 - 1)
         parts = _split(range(pairs), self.trainer.pairs_a_job)
         jobs = (Games(second, seed, numbers, self.generation) for numbers in parts)
-        scores: list[float] = []
+        scores: list[R] = []
         job = partial(timed, partial(match, first))
         for _, found, seconds in self.pool.stream(job, jobs, ordered=True):
             scores += found
@@ -227,8 +259,8 @@ class Run:
         self._commands = list(dict.fromkeys([*self._commands, command]))
         self._commits = list(dict.fromkeys([*self._commits, weights.commit()]))
         arrays = {_CHAMPION + name: values for name, values in self.champion.items()}
-        for name, optimiser in self._optimisers.items():
-            arrays |= optimiser.state(name)
+        for name, model in self._models.items():
+            arrays |= model.state(name)
         history = {"curve": self.curve, "commands": self._commands, "commits": self._commits}
         Weights(arrays, self._identity() | history).write(self.folder / CHECKPOINT)
 
@@ -239,11 +271,7 @@ class Run:
         champion = Weights(self.champion, self._identity() | origin | totals)
         for path in filter(None, (self.folder / self.trainer.weights_file, self.output)):
             champion.write(path)
-        table = io.StringIO()
-        writer = csv.DictWriter(table, {key: None for row in self.curve for key in row})
-        writer.writeheader()
-        writer.writerows({key: round(value, 6) for key, value in row.items()} for row in self.curve)
-        paths.write_atomically(self.folder / "curve.csv", table.getvalue())
+        curve.write(self.folder, self.curve, self.trainer.drawn)
 
     def _resume(self) -> None:
         """A model whose shape has changed starts afresh, with the run's samples and champion."""
@@ -258,8 +286,8 @@ class Run:
                     )
             self.curve = stored.about["curve"]
             self._commands, self._commits = stored.about["commands"], stored.about["commits"]
-            for name, optimiser in self._optimisers.items():
-                optimiser.restore(name, stored.arrays)
+            for name, model in self._models.items():
+                model.restore(name, stored.arrays)
             self.champion = {
                 key.removeprefix(_CHAMPION): values
                 for key, values in stored.arrays.items()

@@ -7,7 +7,7 @@ from plywise.game import Game, Request
 from plywise.search.findings import Findings
 
 ALGORITHMS = {
-    "engine": "plywise.search.engine:AlphaBetaEngine",
+    "engine": "plywise.search.engine:Engine",
     "minimax": "plywise.search.minimax:Minimax",
     "alphabeta": "plywise.search.alphabeta:AlphaBeta",
     "expectiminimax": "plywise.search.expectiminimax:Expectiminimax",
@@ -39,6 +39,10 @@ class Searcher:
         if name not in self._used:
             self._used[name] = pkgutil.resolve_name(ALGORITHMS[name])()
         return self._used[name].search(position, request)
+
+    def replace(self, name: str, algorithm: Algorithm) -> None:
+        """Has `algorithm` answer to that name, until the next reset."""
+        self._used[name] = algorithm
 
     def reset(self) -> None:
         self._used.clear()

@@ -1,8 +1,6 @@
 """What a generic search returns: bare integers, which a game's notation then names."""
 
-from dataclasses import dataclass, field
-
-from plywise.game import Json
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
@@ -13,6 +11,11 @@ class Line:
     """For the side to move at the root, on the game's own scale."""
     plies: int | None = None
     """Moves to the end of the game, where a win or loss is forced."""
+    visits: int | None = None
+    win_rate: float | None = None
+    proved: bool | None = None
+    """From the engine's MCTS: the simulations through this move, the share of them that the mover
+    won, with draws as halves, and whether its value is certain."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,9 @@ class Findings:
     nodes: int
     seconds: float
     interrupted: bool = False
-    extra: Json = field(default_factory=dict)
-    """Further keys for the JSON answer."""
     value: float | None = None
     """Of the position, where that is not the value of its best line."""
+    proved: bool = False
+    """Whether the search saw the end of every line that matters."""
+    method: str | None = None
+    """Which of the engine's searches this is from."""

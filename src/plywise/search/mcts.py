@@ -37,6 +37,7 @@ NODE = np.dtype(
         ("event", np.int32),  # its name in the trace
         ("player", np.int8),
         ("proved", np.bool_),
+        ("wins", np.float32),  # for player 0, with draws as halves; only the engine counts them
     ],
     align=True,
 )
@@ -59,7 +60,30 @@ class Tree(trace.Trace):
     def add(self, move: int) -> None:
         node = self.nodes[self.size]
         node.move, node.value, node.visits, node.children, node.proved = move, 0.0, 0, 0, False
+        node.wins = 0.0
         self.size += 1
+
+    def select(self, node: np.record, position: Game) -> int:
+        """The child with the best mean plus a bonus for having been tried little (UCB1)."""
+        sign = hooks.sign(position)
+        weight = self.exploration * hooks.max_score(position) * math.sqrt(math.log(node.visits))
+        best, chosen = -math.inf, 0
+        for index in range(node.first, node.first + node.children):
+            child = self.nodes[index]
+            if not child.visits:
+                return index
+            score = sign * child.value + (0.0 if child.proved else weight / math.sqrt(child.visits))
+            if score > best:
+                best, chosen = score, index
+        return chosen
+
+    def playout_move(self, position: Game, count: int) -> int:
+        """One of the first `count` moves in `room`."""
+        return int(self.room[self.below(count)])
+
+    def learn(self, length: int, value: float) -> float:
+        """Is told each simulation's result, and gives the value to back up its path."""
+        return value
 
 
 @jit.kernel
@@ -70,7 +94,10 @@ def simulate(tree: Tree, root: Game, until: int) -> None:
         while (
             node.visits and not node.proved and length < MAX_PATH and _expand(tree, node, position)
         ):
-            tree.path[length] = _select(tree, node, position)
+            if hooks.at_chance(position):
+                tree.path[length] = node.first + _throw(tree, position)[0]
+            else:
+                tree.path[length] = tree.select(node, position)
             node = tree.nodes[tree.path[length]]
             position = position.play(int(node.move))
             length += 1
@@ -79,7 +106,7 @@ def simulate(tree: Tree, root: Game, until: int) -> None:
             node.event = tree.visit(parent, node.move, position.player, -math.inf, math.inf)
             node.player, node.proved = position.player, position.outcome() is not None
         value = node.value if node.proved and node.visits else _play_out(tree, position)
-        _back_up(tree, length, value, hooks.max_score(root))
+        _back_up(tree, length, tree.learn(length, value), hooks.max_score(root))
 
 
 def _expand(tree: Tree, node: np.record, position: Game) -> bool:
@@ -104,23 +131,6 @@ def _expand(tree: Tree, node: np.record, position: Game) -> bool:
     return True
 
 
-def _select(tree: Tree, node: np.record, position: Game) -> int:
-    """The child with the best mean plus a bonus for having been tried little (UCB1)."""
-    if hooks.at_chance(position):
-        return int(node.first + _throw(tree, position)[0])
-    sign = hooks.sign(position)
-    weight = tree.exploration * hooks.max_score(position) * math.sqrt(math.log(node.visits))
-    best, chosen = -math.inf, 0
-    for index in range(node.first, node.first + node.children):
-        child = tree.nodes[index]
-        if not child.visits:
-            return index
-        score = sign * child.value + (0.0 if child.proved else weight / math.sqrt(child.visits))
-        if score > best:
-            best, chosen = score, index
-    return chosen
-
-
 def _play_out(tree: Tree, start: Game) -> float:
     position = start
     for _ in range(MAX_PLAYOUT):
@@ -129,7 +139,7 @@ def _play_out(tree: Tree, start: Game) -> float:
         if hooks.at_chance(position):
             position = position.play(_throw(tree, position)[1])
         else:
-            position = position.play(int(tree.room[tree.below(_list(tree, position))]))
+            position = position.play(tree.playout_move(position, _list(tree, position)))
     return hooks.estimate(position)
 
 
@@ -176,6 +186,10 @@ def _prove(tree: Tree, node: np.record, win: float) -> None:
         node.proved, node.value = True, sign * best
 
 
+def dice_of(request: Request) -> int:
+    return int(np.random.default_rng(request.seed).integers(2**62))
+
+
 class MonteCarlo:
     def __init__(self) -> None:
         self.trace = Tree(halt=jit.Flag())
@@ -183,34 +197,35 @@ class MonteCarlo:
     def search(self, position: Game, request: Request) -> Findings:
         tree, limit = self.trace, request.limit
         most = limit.nodes or (limit.depth or 0) * SIMULATIONS_A_DEPTH or MAX_SIMULATIONS
-        most = min(most, MAX_SIMULATIONS)
-        self._begin(position, request, most)
+        self.begin(position, request, min(most, MAX_SIMULATIONS))
+        kept = int(tree.nodes[0].visits)
+        most = min(kept + most, MAX_SIMULATIONS)
         run = simulate.prepare(tree, position, 0) if request.compiled else simulate.plain
 
         def work() -> None:
             batch = SIMULATIONS_A_DEPTH if request.on_update else most
-            while batch < most and not (tree.halt.is_set() or tree.nodes[0].proved):
-                run(tree, position, batch)
+            while kept + batch < most and not (tree.halt.is_set() or tree.nodes[0].proved):
+                run(tree, position, kept + batch)
                 if request.on_update:
-                    request.on_update(self._findings(position, request.top or 1))
+                    request.on_update(self.findings(position, request.top or 1))
                 batch *= 2
             run(tree, position, most)
 
         done = supervise(work, tree.halt, limit.seconds(), request.stop)
-        found = self._findings(position, request.top or 1)
-        return replace(found, seconds=done.seconds, interrupted=done.interrupted)
+        found = self.findings(position, request.top or 1)
+        nodes = found.nodes - kept
+        return replace(found, nodes=nodes, seconds=done.seconds, interrupted=done.interrupted)
 
-    def _begin(self, position: Game, request: Request, simulations: int) -> None:
+    def begin(self, position: Game, request: Request, simulations: int) -> None:
         tree, width = self.trace, hooks.max_moves(position)
         allowed = request.options.get("hash", DEFAULT_HASH_MB) * 2**20 // NODE.itemsize
         tree.nodes = np.empty(min(allowed, 1 + simulations * (width + 64), 2**31 - 1), NODE)
         tree.room = np.empty(width, np.int64)
-        seed = np.random.default_rng(request.seed).integers(2**62)
-        tree.dice, tree.size = int(seed), 0
+        tree.dice, tree.size = dice_of(request), 0
         tree.exploration = request.options.get("exploration", EXPLORATION)
         tree.add(0)
 
-    def _findings(self, position: Game, top: int) -> Findings:
+    def findings(self, position: Game, top: int) -> Findings:
         root, sign = self.trace.nodes[0], hooks.sign(position)
         ranked = self._ranked(root, hooks.max_score(position))
         lines = [

@@ -1,6 +1,7 @@
 """Two games written as a user would write them, on the public protocol alone."""
 
 from plywise.base.entry import Entry
+from plywise.games.custom import teaching
 
 CONNECT4 = Entry(
     name="connect4",
@@ -10,7 +11,9 @@ CONNECT4 = Entry(
         "notation": "plywise.games.custom.notation:ClassNotation",
         "position": "plywise.games.examples.connect4:ConnectFour",
         "benchmark": "plywise.games.examples.benchmark:ConnectFourBenchmark",
+        **teaching.ABILITIES,
     },
+    options=teaching.OPTIONS,
 )
 
 PIG = Entry(
@@ -20,5 +23,7 @@ PIG = Entry(
     abilities={
         "notation": "plywise.games.custom.notation:ClassNotation",
         "position": "plywise.games.examples.pig:Pig",
+        **teaching.ABILITIES,
     },
+    options=teaching.OPTIONS,
 )

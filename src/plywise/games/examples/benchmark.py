@@ -21,7 +21,8 @@ class ConnectFourBenchmark:
     def measure(self) -> Iterator[Measurement]:
         analyst, notation = self.game.analyst(), self.game.notation
         for algorithm, limit, unit in SEARCHES:
-            found = analyst.search(notation.start(), Request(limit, algorithm, seed=0))
+            request = Request(limit, algorithm, seed=0, options={"trained": False})
+            found = analyst.search(notation.start(), request)
             yield Measurement(algorithm, found.nodes, unit, found.seconds)
         proof = analyst.solve(notation.read(PROVED_POSITION), Request())
         yield Measurement("solve", proof.nodes, "nodes", proof.seconds)

@@ -98,6 +98,15 @@ class ConnectFour(NamedTuple):
         lead += (self.mine & MIDDLE).bit_count() - (self.theirs & MIDDLE).bit_count()
         return (lead if self.player == 0 else -lead) * 0.02
 
+    def features(self) -> Iterator[int]:
+        """What `plywise train` learns from: each side's discs, and the cells where it threatens."""
+        filled = self.mine | self.theirs
+        layers = self.mine, self.theirs, threats(self.mine, filled), threats(self.theirs, filled)
+        for layer in range(len(layers)):
+            for cell in range(STRIDE * COLUMNS):
+                if layers[layer] >> cell & 1:
+                    yield 64 * layer + cell
+
     def key(self) -> int:
         """The mover's discs, with a mark on top of each column. No two positions share it."""
         return self.mine + (self.mine | self.theirs) + BOTTOM

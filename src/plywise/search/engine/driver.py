@@ -17,7 +17,7 @@ from plywise.search.engine import hooks as engine_hooks
 from plywise.search.engine import levels, pvs, scores
 from plywise.search.engine.root import Root, Scored
 from plywise.search.engine.table import TranspositionTable, new_table
-from plywise.search.engine.worker import new_worker
+from plywise.search.engine.worker import Worker, new_worker
 from plywise.search.findings import Findings, Line
 
 DEFAULT_HASH_MB = 32
@@ -28,7 +28,8 @@ CLOCK_SHARE_TO_DEEPEN = 0.5
 class AlphaBetaEngine:
     """Keeps its table from one search to the next. Threads share only that table (lazy SMP)."""
 
-    def __init__(self) -> None:
+    def __init__(self, worker: Callable[..., Worker] = Worker) -> None:
+        self._worker = worker
         self._table: TranspositionTable | None = None
         self._made_for: tuple[type, int] | None = None
 
@@ -43,7 +44,7 @@ class AlphaBetaEngine:
             lines = [_line(scored, main.worker.scale) for scored in best[: request.top or 1]]
             nodes = sum(root.worker.nodes for root in roots)
             spent = time.perf_counter() - started
-            return Findings(lines, main.depth, nodes, spent, interrupted)
+            return Findings(lines, main.depth, nodes, spent, interrupted, proved=main.proved)
 
         def lead() -> None:
             for _ in main.deepen(last):
@@ -60,7 +61,7 @@ class AlphaBetaEngine:
             for index, root in enumerate(helpers)
         ]
         run = supervise(lead, halt, seconds, request.stop, helping)
-        best = main.best or [Scored(_estimate(position), main.moves[:1])]
+        best = main.best or [Scored(_estimate(main.worker, position), main.moves[:1])]
         if level:
             seed = None if request.seed is None else jit.hash_of(request.seed, hooks.key(position))
             best = levels.with_noise(best, level, main.worker.scale, random.Random(seed))
@@ -73,12 +74,12 @@ class AlphaBetaEngine:
         limit, table = request.limit, self._table_for(position, request)
         top = max(request.top or 1, levels.CANDIDATES if level else 1)
         moves = _root_moves(position, request.top or 1, request.seed)
-        past = _drawing_keys(position, request)
+        past = drawing_keys(position, request)
         threads = 1 if level or not request.compiled else request.threads
         threads = min(threads, limit.nodes or threads)
         roots = []
         for index in range(threads):
-            worker = new_worker(position, table, halt, past)
+            worker = new_worker(position, table, halt, past, self._worker)
             worker.strict = bool(level or (limit.depth and not worker.full_depth_moves))
             worker.probing = level is None or level.probing
             if limit.nodes:
@@ -116,7 +117,7 @@ def _root_moves(position: Game, wanted: int, seed: int | None) -> list[int]:
     return list(dict.fromkeys(moves))
 
 
-def _drawing_keys(position: Game, request: Request) -> list[int]:
+def drawing_keys(position: Game, request: Request) -> list[int]:
     """The keys of the positions that have stood once less often than draws the game."""
     times = hooks.repetitions(position)
     if not times:
@@ -125,8 +126,8 @@ def _drawing_keys(position: Game, request: Request) -> list[int]:
     return [key for key, count in stood.items() if count >= times - 1]
 
 
-def _estimate(position: Game) -> float:
-    value = engine_hooks.engine_evaluate(position)
+def _estimate(worker: Worker, position: Game) -> float:
+    value = worker.evaluate(position)
     return hooks.sign(position) * scores.of_estimate(value, hooks.max_score(position))
 
 

@@ -11,15 +11,17 @@ class Level:
     depth: int
     error: float
     """The standard deviation of its misjudgement of a move, as a share of `max_score`."""
+    simulations: int
+    """For MCTS, in a game with no evaluation."""
     probing: bool = False
     """Whether it may consult the game's `probe`."""
 
 
 LEVELS = {
-    1: Level(depth=1, error=0.35),
-    2: Level(depth=2, error=0.15),
-    3: Level(depth=4, error=0.06),
-    4: Level(depth=6, error=0.015, probing=True),
+    1: Level(depth=1, error=0.35, simulations=10),
+    2: Level(depth=2, error=0.15, simulations=50),
+    3: Level(depth=4, error=0.06, simulations=300),
+    4: Level(depth=6, error=0.015, simulations=2000, probing=True),
 }
 """Any higher level is full strength."""
 CANDIDATES = 6

@@ -77,7 +77,7 @@ def search(
 
 def static_eval(worker: Worker, position: Game) -> float:
     worker.unproven += 1
-    value = 1.0 * engine_hooks.engine_evaluate(position)
+    value = worker.evaluate(position)
     return hooks.sign(position) * scores.of_estimate(value, worker.scale)
 
 

@@ -32,6 +32,8 @@ class Root:
     """The best `top` moves so far, with exact scores."""
     depth: int = 0
     """Of the last iteration that was finished."""
+    proved: bool = False
+    """Whether that iteration used no estimate."""
 
     def deepen(self, last: int, step: int = 1) -> Iterator[None]:
         """Searches deeper and deeper, yielding after each depth, until more cannot matter."""
@@ -41,11 +43,11 @@ class Root:
             iterate(depth)
             if self.worker.stopped:
                 return
-            self.depth = depth
+            self.depth, self.proved = depth, self.worker.unproven == unproven
             yield
             lengths = [scores.plies_of(scored.score) for scored in self.best]
             quickest = all(plies is not None and plies <= depth for plies in lengths)
-            if quickest or self.worker.unproven == unproven:
+            if quickest or self.proved:
                 return
 
     def _choose(self, depth: int) -> None:

@@ -1,6 +1,6 @@
 """What one search thread keeps: its limits, its path from the root and what it has learnt."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -60,6 +60,10 @@ class Worker(jit.Struct):
     """The triangular table of principal variations."""
     pv_lengths: jit.Array = jit.array(np.int64, MAX_PLY + 1)
 
+    def evaluate(self, position: Game) -> float:
+        """As player 0 sees it. A learned evaluation overrides this."""
+        return 1.0 * engine_hooks.engine_evaluate(position)
+
     def must_stop(self) -> bool:
         if self.nodes >= self.node_limit or self.halt.is_set():
             self.stopped = True
@@ -94,13 +98,17 @@ class Worker(jit.Struct):
 
 
 def new_worker(
-    position: Game, table: TranspositionTable, halt: jit.Flag, past: Sequence[int]
+    position: Game,
+    table: TranspositionTable,
+    halt: jit.Flag,
+    past: Sequence[int],
+    kind: Callable[..., Worker],
 ) -> Worker:
     """A worker for the game of `position`, with no limits."""
     scale, max_moves = hooks.max_score(position), hooks.max_moves(position)
     if not 0 < scale <= scores.LARGEST_SCALE:
         raise RulesError(f"max_score must be above 0 and at most {scores.LARGEST_SCALE:g}")
-    worker = Worker(
+    worker = kind(
         table=table,
         halt=halt,
         node_limit=2**62,

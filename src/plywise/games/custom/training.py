@@ -1,0 +1,99 @@
+"""`plywise train` for a user's game: learns, measures the result, and gives it to `engine`."""
+
+import json
+import math
+import statistics
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from plywise import paths
+from plywise.base.game_type import GameType
+from plywise.errors import InputError
+from plywise.game import Game, Json
+from plywise.games.custom import fallback
+from plywise.games.custom.portable import PortableGame
+from plywise.games.custom.trained import InstalledWeights
+from plywise.learning import matches, weights
+from plywise.learning.run import Model, Run
+from plywise.learning.value import ValueTrainer, on_rules
+from plywise.learning.weights import Arrays
+
+T = TypeVar("T")
+
+DEFAULT_MINUTES = 10.0
+MEASURING_SHARE = 0.08
+"""Of the CPU time, for the match at the end."""
+PAIRS = (5, 100)
+MOVE_SECONDS = (0.002, 0.01, 0.05)
+"""In that match: the least, the usual and the most."""
+
+
+class PortableRules(PortableGame):
+    def run(self, work: Callable[[Game, bool], T]) -> T:
+        start = self.game.notation.start()
+        return fallback.guarded(self.game, start, True, partial(work, start))
+
+
+class RulesTrainer(ValueTrainer):
+    def __init__(self, game: GameType) -> None:
+        self.installed = InstalledWeights(game)
+        super().__init__(self.installed.name, PortableRules(game))
+
+    def begin(self, run: Run) -> Mapping[str, Model]:
+        usual = math.inf if "games" in run.options else DEFAULT_MINUTES
+        run.minutes = (1 - MEASURING_SHARE) * run.options.get("minutes", usual)
+        run.settings = {"rules": self.installed.rules}
+        if "folder" not in run.options:
+            name = f"{self.installed.folder.name}-{self.installed.rules[:8]}-{run.seed}"
+            run.folder = run.folder.with_name(name)
+        return super().begin(run)
+
+    def summary(self, run: Run) -> Json:
+        """It is kept in the run's folder, so that the same command again plays no more games."""
+        path = run.folder / "result.json"
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            result: Json = json.loads(path.read_bytes())
+            lost = result["in_use"] and not self.installed.current()
+            if result["generations"] == run.generation and not lost:
+                return result
+        result = {"generations": run.generation} | self._measure(run, {}, "untrained")
+        won = result["score_against_untrained"] > 0.5
+        if won and (incumbent := self._incumbent(run)):
+            result |= self._measure(run, incumbent, "previous")
+            won = result["score_against_previous"] > 0.5
+        if won:
+            champion = weights.read(run.folder / self.weights_file)
+            champion.write(self.installed.path)
+        result |= {"in_use": won, "cpu_seconds": round(run.cpu_seconds, 1)}
+        paths.write_atomically(path, json.dumps(result))
+        return result
+
+    def _incumbent(self, run: Run) -> Arrays | None:
+        """The weights that `engine` uses now, unless they are the run's champion or are damaged."""
+        with suppress(InputError):
+            self.installed.load(self.installed.path)
+            arrays = weights.read(self.installed.path).arrays
+            if arrays["value.2"].tobytes() != run.champion["value.2"].tobytes():
+                return arrays
+        return None
+
+    def _measure(self, run: Run, opponent: Arrays, name: str) -> Json:
+        """Plays the engine with the champion's weights against another, at equal time."""
+        lesson, budget = self.lesson(run), MEASURING_SHARE * run.cpu_seconds
+        least, usual, most = MOVE_SECONDS
+        # Slow rules need the time to see at least a move or two ahead.
+        least = max(least, 4 * run.curve[-1]["game_seconds"] / lesson.moves)
+        pairs = min(max(int(budget / (2 * lesson.moves * max(least, usual))), PAIRS[0]), PAIRS[1])
+        seconds = max(least, min(most, budget / (2 * lesson.moves * pairs)))
+        on_rules(self.rules, matches.warm_up, run.champion)
+        self.pairs_a_job = math.ceil(pairs / (4 * run.pool.workers))
+        job = partial(matches.engine_pairs, self.survey, lesson.most_moves, seconds)
+        results = run.play_match(partial(on_rules, self.rules, job), pairs, run.champion, opponent)
+        scores = [matches.pair_score(self.survey, *pair) for pair in results]
+        result = {f"score_against_{name}": round(statistics.fmean(scores), 3)}
+        if self.survey.solo:
+            ours, theirs = (round(statistics.fmean(side), 3) for side in zip(*results, strict=True))
+            result |= {"mean_outcome": ours, f"mean_outcome_{name}": theirs}
+        return result | {"match_games": 2 * pairs, "match_seconds_a_move": round(seconds, 4)}

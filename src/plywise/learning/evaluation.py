@@ -1,0 +1,116 @@
+"""The value network that any game can learn, as searches use it."""
+
+import math
+
+import numpy as np
+
+from plywise import jit
+from plywise.game import Game
+from plywise.jit import Array
+from plywise.learning import features, inference
+from plywise.learning.features import MOVERS, Encoder
+from plywise.learning.weights import Arrays, Weights
+from plywise.search.engine import Engine
+from plywise.search.engine.worker import Worker
+
+WIDE, NARROW = 128, 32
+"""The hidden layers. There is an output for each mover, so a feature may be from either's view."""
+MOST_UNKNOWN = 0.25
+"""With a larger share of its features unknown, a position is not of the game that was learned."""
+
+
+class Evaluator(jit.Struct):
+    """Values are as player 0 sees them, in units of `unit`. One thread uses it at a time."""
+
+    encoder: Encoder
+    first: Array = jit.buffer(np.float32, 2)
+    second: Array = jit.buffer(np.float32, 2)
+    output: Array = jit.buffer(np.float32, 2)
+    unit: float
+    bounded: bool
+    """Games are only won, drawn or lost, so the output goes through tanh."""
+
+    def value(self, position: Game) -> float:
+        count = features.list_inputs(position, self.encoder.fields)
+        return _value(self, count, int(position.player))
+
+
+@jit.kernel
+def _value(evaluator: Evaluator, count: int, player: int) -> float:
+    """A kernel, so that rules which run in the interpreter still get a compiled network."""
+    encoder = evaluator.encoder
+    features.encode(encoder, count, player)
+    wide, narrow = jit.scratch(np.float32, WIDE), jit.scratch(np.float32, NARROW)
+    rows, scales = jit.scratch(np.uint32, WIDE + 1), jit.scratch(np.float32, WIDE + 1)
+    inference.layer(evaluator.first, WIDE, encoder.rows, encoder.scales, encoder.active, wide)
+    inference.relu(wide, WIDE)
+    active = inference.list_nonzero(wide, WIDE, 0, rows, scales, 0)
+    inference.layer(evaluator.second, NARROW, rows, scales, active, narrow)
+    inference.relu(narrow, NARROW)
+    weights = evaluator.output[features.mover_of(player)]
+    total = inference.dot(narrow, weights, NARROW) + weights[NARROW]
+    return math.tanh(total) if evaluator.bounded else total
+
+
+@jit.kernel
+def _encode(encoder: Encoder, position: Game) -> None:
+    features.encode(encoder, features.list_inputs(position, encoder.fields), int(position.player))
+
+
+def evaluator_of(arrays: Arrays) -> Evaluator:
+    unit, bounded = arrays["scale"].tolist()
+    return Evaluator(
+        encoder=features.encoder_of(arrays),
+        first=inference.aligned(arrays["value.0"]),
+        second=inference.aligned(arrays["value.1"]),
+        output=inference.aligned(arrays["value.2"].T),
+        unit=unit,
+        bounded=bool(bounded),
+    )
+
+
+class LearnedWorker(Worker):
+    evaluator: Evaluator
+
+    def evaluate(self, position: Game) -> float:
+        return self.evaluator.unit * self.evaluator.value(position)
+
+
+class LearnedEvaluation:
+    def __init__(self, arrays: Arrays) -> None:
+        self._evaluator = evaluator_of(arrays)
+
+    @classmethod
+    def checked(cls, stored: Weights) -> "LearnedEvaluation":
+        """From a file, which compiled code can then index without checks."""
+        places, tokens = (np.shape(stored.arrays.get(name, 0))[:1] for name in ("places", "tokens"))
+        arrays = {
+            "places": stored.array("places", (*places, 4), np.int64, math.inf),
+            "numbers": stored.array("numbers", (*places, 2), np.float64, 1e30),
+            "tokens": stored.array("tokens", tokens or (0,), np.int64, math.inf),
+            "scale": stored.array("scale", (2,), np.float64, 1e30),
+        }
+        sizes = MOVERS + len(arrays["tokens"]), WIDE, NARROW, MOVERS
+        for depth in range(3):
+            shape = sizes[depth] + 1, sizes[depth + 1]
+            arrays[f"value.{depth}"] = stored.array(f"value.{depth}", shape, np.float32)
+        return cls(arrays)
+
+    def engine(self) -> Engine:
+        return Engine(self._worker)
+
+    def _worker(self, **fields: object) -> Worker:
+        """Each has room of its own for a position's features, and shares the weights."""
+        shared = self._evaluator
+        own = Encoder(
+            places=np.asarray(shared.encoder.places), tokens=np.asarray(shared.encoder.tokens)
+        )
+        matrices = {name: getattr(shared, name) for name in ("first", "second", "output")}
+        evaluator = Evaluator(encoder=own, unit=shared.unit, bounded=shared.bounded, **matrices)
+        return LearnedWorker(evaluator=evaluator, **fields)
+
+    def knows(self, position: Game, compiled: bool) -> bool:
+        """False for a position unlike any in training, as on a board of another size."""
+        encoder = self._evaluator.encoder
+        (_encode if compiled else _encode.plain)(encoder, position)
+        return not encoder.foreign and encoder.missed <= 1 + MOST_UNKNOWN * encoder.active
