@@ -18,6 +18,7 @@ import atheris
 import plywise
 from plywise import games, text
 from plywise.base.review import Problem
+from plywise.base.reviewer import reviewer_of
 from plywise.cli.uci.go import read_go
 from plywise.search.tree import literal
 from plywise.study.review import Upload
@@ -53,7 +54,7 @@ def positions(name):
 
 
 def records(name, annotated=False):
-    reviewer, sample = games.find(name).reviewer(), random_game(name).record(["Ann", "Ben"])
+    reviewer, sample = reviewer_of(games.find(name)), random_game(name).record(["Ann", "Ben"])
     if annotated:
         upload = Upload("sample", sample.encode())
         sample = plywise.review_games(upload, depth=1, workers=1, annotate=True).annotated
@@ -83,7 +84,10 @@ TARGETS = {name: lambda name=name: positions(name) for name in GAMES} | {
     "minesweeper-record": lambda: records("minesweeper"),
     "trees": small_languages,
 }
-PARSERS = "notation fen san records pgn_tokens mat sgf ids plays reading grids actions literal go"
+PARSERS = """
+    notation fen san records reader tokens languages glyphs move_list
+    mat sgf ids plays reading grids actions literal go
+"""
 
 
 def instrument():

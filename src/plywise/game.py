@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import Enum
 from numbers import Integral
-from typing import Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from plywise.errors import InputError, LimitError
 from plywise.jit import Flag
@@ -223,11 +223,13 @@ class Extensible:
         }
         object.__setattr__(self, "extra", self.extra | own)
 
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return self.__dict__["extra"][name]
-        except KeyError:
-            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}") from None
+    if not TYPE_CHECKING:  # A type checker is to see the declared fields and nothing else.
+
+        def __getattr__(self, name: str) -> object:
+            try:
+                return self.__dict__["extra"][name]
+            except KeyError:
+                raise AttributeError(f"{type(self).__name__} has no attribute {name!r}") from None
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from typing import Any
 from plywise.base import abilities
 from plywise.base.analyst import Analyst
 from plywise.base.notation import NotatedGame
-from plywise.base.review import Reviewer
 from plywise.base.session import Session
 
 
@@ -25,10 +24,6 @@ class GameType(NotatedGame):
         game = self.selected(options or {})
         session: Session = self.ability("session")(game, start, seed, options or {})
         return session
-
-    def reviewer(self) -> Reviewer:
-        reviewer: Reviewer = self.ability("reviewer")(self)
-        return reviewer
 
     def trainer(self) -> abilities.Trainer:
         trainer: abilities.Trainer = self.ability("trainer")(self)

@@ -7,12 +7,13 @@ from plywise import text as texts
 from plywise.base.coaching import coach_of
 from plywise.base.judge import judge_of
 from plywise.base.review import Problem
+from plywise.base.reviewer import reviewer_of
 from plywise.errors import LimitError
 from plywise.game import Limit, Request
 
 pytestmark = pytest.mark.bounds
 
-REVIEWER = GAME.reviewer()
+REVIEWER = reviewer_of(GAME)
 
 
 def recorded(start, *actions, **options):
