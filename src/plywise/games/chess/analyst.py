@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import chess
 
-from plywise.base.analyst import Analyst
+from plywise.base.analyst import Analyst, EngineAnalysis
 from plywise.base.game_type import GameType
 from plywise.base.session import Session
 from plywise.errors import InputError
@@ -28,7 +28,7 @@ class ChessCandidate(Candidate):
 
 
 @dataclass(frozen=True)
-class ChessAnalysis(Analysis):
+class ChessAnalysis(EngineAnalysis):
     mate: int | None = own_key(always=True)
     source: str = own_key()
     """ "search", or "book" or "tablebase" if one of those narrowed the choice."""

@@ -18,7 +18,7 @@ from plywise.search.memory import empty_entries
 LOWER, UPPER = 1, 2
 EXACT = LOWER | UPPER
 
-_SLOT = np.dtype([("checksum", "i8"), ("data", "i8")])
+_SLOT = np.dtype([("checksum", "i8"), ("packed", "i8")])
 _BUCKET_SIZE = 4
 _GENERATIONS = 32
 _AGING_PLIES = 4
@@ -76,7 +76,7 @@ class TranspositionTable(jit.Struct):
     def probe(self, key: int) -> TranspositionEntry:
         first = self.bucket(key)
         for index in range(first, first + _BUCKET_SIZE):
-            data = int(self.entries[index].data)
+            data = int(self.entries[index].packed)
             if self.entries[index].checksum ^ data == key:
                 return _unpacked(data)
         return TranspositionEntry(NO_MOVE, 0, NO_SCORE, 0, 0, False)
@@ -85,7 +85,7 @@ class TranspositionTable(jit.Struct):
         first = self.bucket(key)
         chosen, least = first, 1 << 30
         for index in range(first, first + _BUCKET_SIZE):
-            data = int(self.entries[index].data)
+            data = int(self.entries[index].packed)
             old, searches = (
                 _unpacked(data),
                 self.generation - _generation_of(data) & _GENERATIONS - 1,
@@ -104,7 +104,7 @@ class TranspositionTable(jit.Struct):
             if priority < least:
                 chosen, least = index, priority
         data = _packed(entry, self.generation)
-        self.entries[chosen].checksum, self.entries[chosen].data = key ^ data, data
+        self.entries[chosen].checksum, self.entries[chosen].packed = key ^ data, data
 
     def new_search(self) -> None:
         self.generation = (self.generation + 1) % _GENERATIONS
