@@ -78,7 +78,7 @@ def sides_of(position):
     return marks_of(position), "XO"[position.player], "OX"[position.player]
 
 
-def random_position(size, stones, seed, spread=19):
+def random_position(size, stones, seed, spread=22):
     """An unfinished game of random moves within `spread` of the centre, seldom with a four."""
     dice, (rows, columns, _) = random.Random(seed), size
     cells = [

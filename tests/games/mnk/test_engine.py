@@ -89,7 +89,7 @@ def test_a_win_that_the_engine_announces_can_be_proved():
 
 
 @pytest.mark.bounds
-@pytest.mark.parametrize("size", [(1, 1, 1), (19, 1, 2), (19, 19, 3), (19, 19, 5), (19, 19, 19)])
+@pytest.mark.parametrize("size", [(1, 1, 1), (22, 1, 2), (22, 22, 3), (22, 22, 5), (22, 22, 22)])
 def test_boards_of_extreme_sizes_are_played_to_the_end(size):
     analyst, position = analyst_of(size), random_position(size, size[0] * size[1] * 3 // 4, 0)
     while position.outcome() is None:

@@ -91,7 +91,7 @@ def test_a_bad_move_is_refused_with_its_reason(board, move, error, words):
         TICTACTOE.parse_move(TICTACTOE.read(board), move)
 
 
-@pytest.mark.parametrize("size", ["20,3,3", "0,3,3", "3,3,4", "3,3,0", "3,3", "a,b,c", "-3,3,3"])
+@pytest.mark.parametrize("size", ["23,3,3", "0,3,3", "3,3,4", "3,3,0", "3,3", "a,b,c", "-3,3,3"])
 def test_a_bad_size_is_refused(size):
     with pytest.raises(InputError):
         games.find(f"mnk:{size}")
@@ -105,7 +105,7 @@ def test_the_view_holds_the_board_the_moves_and_the_winning_line():
     assert (won["line"], won["moves"]) == ([[0, 0], [0, 1], [0, 2]], [])
 
 
-@given(st.integers(1, 19), st.integers(1, 19), st.integers(1, 6), st.integers(0, 30))
+@given(st.integers(1, 22), st.integers(1, 22), st.integers(1, 6), st.integers(0, 30))
 def test_positions_and_moves_are_read_as_they_are_written(rows, columns, k, stones):
     size = rows, columns, min(k, max(rows, columns))
     notation, position = notation_of(size), random_position(size, stones, 0)

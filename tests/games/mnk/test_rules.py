@@ -11,7 +11,7 @@ from plywise.games.mnk.notation import marks_of
 from plywise.search.count import census, perft
 
 pytestmark = pytest.mark.bounds
-SIZES = [(1, 1, 1), (1, 7, 2), (3, 3, 3), (7, 2, 4), (5, 6, 4), (9, 8, 5), (19, 19, 19), (4, 19, 6)]
+SIZES = [(1, 1, 1), (1, 7, 2), (3, 3, 3), (7, 2, 4), (5, 6, 4), (9, 8, 5), (22, 22, 22), (4, 19, 6)]
 
 
 @pytest.mark.portable

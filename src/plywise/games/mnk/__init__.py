@@ -1,6 +1,8 @@
 """The m,n,k games: k stones in a row win, on a board of m rows and n columns."""
 
-from plywise.base.entry import Entry
+from plywise.base.entry import Entry, Option
+
+RULES = ("freestyle", "standard", "renju")
 
 _ABILITIES = {
     "notation": "plywise.games.mnk.notation:MnkNotation",
@@ -29,5 +31,17 @@ GOMOKU = Entry(
     title="Gomoku",
     sample="15/15/15/15/15/15/7OX6/6OX7/7XO6/15/15/15/15/15/15",
     abilities=_ABILITIES | {"benchmark": "plywise.games.mnk.benchmark:GomokuBenchmark"},
+    argument="SIZE",
+    options=(
+        Option(
+            "rule",
+            str,
+            RULES[0],
+            "What wins: five or more, exactly five, or five with Black's forbidden moves.",
+            ("analyse", "solve", "moves", "play", "match", "tree", "review", "train"),
+            choices=RULES,
+            selects_variant=True,
+        ),
+    ),
     view="mnk",
 )

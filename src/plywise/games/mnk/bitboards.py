@@ -1,10 +1,12 @@
-"""A set of cells on a board of up to 19×19, as a tuple of 64-bit words."""
+"""A set of cells on a board of up to 22×22, as a tuple of 64-bit words."""
 
 from plywise import jit
 
 Bitboard = tuple[int, ...]
 
-WORDS = 6
+WORDS = 8
+FEW_WORDS = 4
+"""Enough for 16×16."""
 NO_STONES: Bitboard = (0,) * WORDS
 
 
@@ -16,10 +18,24 @@ def added(stones: Bitboard, cell: int) -> Bitboard:
     return jit.replaced(stones, cell >> 6, stones[cell >> 6] | jit.bit(cell & 63))
 
 
-def overlap(stones: Bitboard, mask: jit.Array) -> int:
-    """How many of the stones lie in a set that is kept as an array of words."""
+def united(first: Bitboard, second: Bitboard) -> Bitboard:
+    for word in range(WORDS):
+        first = jit.replaced(first, word, first[word] | second[word])
+    return first
+
+
+def size(stones: Bitboard) -> int:
     count = 0
     for word in range(WORDS):
+        count += jit.popcount(stones[word])
+    return count
+
+
+@jit.inline
+def overlap(stones: Bitboard, mask: jit.Array, words: int = WORDS) -> int:
+    """How many of the stones lie in a set that is kept as an array of words."""
+    count = 0
+    for word in range(words):
         count += jit.popcount(stones[word] & int(mask[word]))
     return count
 

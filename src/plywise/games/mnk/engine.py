@@ -10,10 +10,11 @@ from plywise import jit
 from plywise.base.analyst import Analyst
 from plywise.base.game_type import GameType
 from plywise.base.session import Session
+from plywise.errors import InputError
 from plywise.game import MAX_DEPTH, Analysis, Candidate, Report, Request, own_key
-from plywise.games.mnk import line_counts, threats, tictactoe, vcf
+from plywise.games.mnk import RULES, line_counts, threats, tictactoe, vcf
 from plywise.games.mnk.geometry import MAX_CELLS
-from plywise.games.mnk.notation import EMPTY, marks_of
+from plywise.games.mnk.notation import EMPTY, forbidden_cells, marks_of
 from plywise.games.mnk.rules import Position
 from plywise.search import hooks
 from plywise.search.findings import Findings, Line
@@ -50,6 +51,12 @@ class MnkAnalyst(Analyst):
         super().__init__(game)
         if self.notation.start().game_name() == "tictactoe":
             self.algorithms = (*self.algorithms, "rules")
+
+    def check(self, request: Request) -> None:
+        super().check(request)
+        rule = RULES[self.notation.start().geometry.rule]
+        if (asked := request.options.get("rule", rule)) != rule:
+            raise InputError(f"this game is {rule}; for {asked}, name it as in gomoku:15,{asked}")
 
     def search(self, position: Position, request: Request) -> Analysis:
         seed = None if request.seed is None else jit.hash_of(request.seed, position.key())
@@ -110,7 +117,9 @@ class MnkAnalyst(Analyst):
         moves, leader, plies = analysis.moves, analysis.moves[0], len(win)
         if plies and not (leader.value > 0 and leader.plies and leader.plies <= plies):
             others = [one for one in moves if one.code != win[0]]
-            moves = [self.candidate(position, Line(win, 1.0, plies)), *others][: len(moves)]
+            moves = [self.candidate(position, Line(_playable(position, win), 1.0, plies)), *others][
+                : len(moves)
+            ]
         best, seconds = moves[0], analysis.seconds + spent
         return replace(analysis, best=best.move, value=best.value, moves=moves, seconds=seconds)
 
@@ -137,6 +146,15 @@ def _root_vcf(position: Position, compiled: bool, allowed: float | None) -> tupl
     return win, time.perf_counter() - started
 
 
+def _playable(position: Position, line: list[int]) -> list[int]:
+    """A line up to the block, if any, that renju forbids."""
+    for ply, move in enumerate(line):
+        if position.foul(move):
+            return line[:ply]
+        position = position.play(move)
+    return line
+
+
 def _greedy_move(position: Position, rng: random.Random) -> int:
     """The cell that does most for the mover's own lines."""
     marks = np.array(list(marks_of(position)))
@@ -145,5 +163,5 @@ def _greedy_move(position: Position, rng: random.Random) -> int:
     held = (marks[lines] != EMPTY).sum(axis=1, keepdims=True)
     scores = np.zeros(len(marks))
     np.add.at(scores, lines, FULLER_LINE**held)
-    scores[marks != EMPTY] = -1
+    scores[marks != EMPTY] = scores[forbidden_cells(position)] = -1
     return int(rng.choice(np.flatnonzero(scores == scores.max()).tolist()))

@@ -2,6 +2,7 @@
 
 Gomoku's words serve for any k. A *four* is an open line that lacks one stone, and a *three* one
 that lacks two. A *double* is a move that makes fours with two different gaps, and so wins.
+Where a side needs exactly k, a stone of its own just beyond either end closes a line to it too.
 """
 
 from typing import NamedTuple, Protocol
@@ -9,12 +10,15 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from plywise import jit
+from plywise.games.mnk import renju
 from plywise.games.mnk.bitboards import Bitboard, list_cells
-from plywise.games.mnk.geometry import MAX_CELLS, Geometry
+from plywise.games.mnk.geometry import MAX_CELLS, MAX_LINES, NO_CELL, RENJU, Geometry
 
 MINE, THEIRS = 1, 32
 """What a stone of the player to move, or of the opponent, adds to each line through it."""
-NO_CELL = -1
+MY_FLANK, THEIR_FLANK = 1 << 10, 1 << 12
+"""What such a stone adds to each line that it flanks, if its side needs exactly k."""
+_BLOCK = 32
 
 
 class BoardState(Protocol):
@@ -24,6 +28,8 @@ class BoardState(Protocol):
     def mine(self) -> Bitboard: ...
     @property
     def theirs(self) -> Bitboard: ...
+    @property
+    def player(self) -> int: ...
     @property
     def my_lines(self) -> int: ...
     @property
@@ -38,24 +44,36 @@ class Mailbox(NamedTuple):
     """For each line, the sum of its stones."""
     cells: jit.Array
     """MINE, THEIRS or 0."""
+    black: int
+    """MINE or THEIRS: the side that moved first."""
 
-    def four(self, side: int) -> int:
-        """The sum of a line that is a four for MINE or THEIRS."""
-        return side * (self.geometry.k - 1)
-
-    def three(self, side: int) -> int:
-        return side * (self.geometry.k - 2)
+    def lacks(self, line: int, side: int, stones: int) -> bool:
+        """Whether a line is open to MINE or THEIRS, and lacks so many stones."""
+        return int(self.sums[line]) & _visible_to(side) == side * (self.geometry.k - stones)
 
     def place(self, cell: int, side: int) -> None:
         self.cells[cell] = side
-        for line in jit.numbers(self.geometry.lines_through(cell)):
-            self.sums[line] += side
+        self.add(cell, side, 1)
 
     def remove(self, cell: int) -> None:
-        side = self.cells[cell]
+        self.add(cell, int(self.cells[cell]), -1)
         self.cells[cell] = 0
+
+    @jit.inline
+    def add(self, cell: int, side: int, sign: int) -> None:
         for line in jit.numbers(self.geometry.lines_through(cell)):
-            self.sums[line] -= side
+            self.sums[line] += sign * side
+        if self.geometry.needs_exactly_k(int(side != self.black)):
+            for line in jit.numbers(self.geometry.flanked_lines[cell]):
+                if line != NO_CELL:
+                    self.sums[line] += sign * (MY_FLANK if side == MINE else THEIR_FLANK)
+
+    @jit.inline
+    def forbids(self, cell: int, side: int, deep: bool = True) -> bool:
+        """Whether renju's rules keep a side from an empty cell. See `renju.classify`."""
+        if self.geometry.rule != RENJU or side != self.black:
+            return False
+        return renju.classify(self.geometry, self.cells, side, cell, deep) > renju.FIVE
 
     def gaps(self, line: int) -> tuple[int, int]:
         """The first and the last empty cell of a line."""
@@ -66,20 +84,29 @@ class Mailbox(NamedTuple):
         return first, last
 
     def winning_cell(self, side: int) -> int:
-        """The gap of one of a side's fours, or NO_CELL."""
-        for line in range(self.geometry.lines):
-            if self.sums[line] == self.four(side):
-                return self.gaps(line)[0]
-        return NO_CELL
+        """The gap of one of a side's fours, of which there must be one."""
+        fours = jit.scratch(np.int64, MAX_LINES)
+        self.list_lines(side, 1, fours)
+        return self.gaps(int(fours[0]))[0]
 
-    def list_lines(self, total: int, out: jit.Array) -> int:
-        """Writes the lines that have a given sum into `out`, and returns their number."""
-        count = 0
-        for line in range(self.geometry.lines):
-            if self.sums[line] == total:
-                out[count] = line
+    def list_lines(self, side: int, stones: int, out: jit.Array) -> int:
+        """Writes a side's open lines that lack so many stones into `out`. Returns their number."""
+        count, sums, mask = 0, self.sums, _visible_to(side)
+        wanted = side * (self.geometry.k - stones)
+        for start in range(0, self.geometry.lines, _BLOCK):
+            found = 0
+            for offset in range(_BLOCK):  # Vectorises: it has no branch and no signed index.
+                found |= int(int(sums[np.uint64(start + offset)]) & mask == wanted) << offset
+            while found:
+                out[count] = start + jit.lowest(found)
                 count += 1
+                found = jit.without_lowest(found)
         return count
+
+
+def _visible_to(side: int) -> int:
+    """The bits of a line's sum that matter to a side: all but the other's flanks."""
+    return ~(3 * (THEIR_FLANK if side == MINE else MY_FLANK))
 
 
 def mailbox_of(position: BoardState, sums: jit.Array, cells: jit.Array) -> Mailbox:
@@ -87,9 +114,11 @@ def mailbox_of(position: BoardState, sums: jit.Array, cells: jit.Array) -> Mailb
     geometry = position.geometry
     for line in range(geometry.lines):
         sums[line] = 0
+    for line in range(geometry.lines, geometry.lines + _BLOCK):
+        sums[line] = -1
     for cell in range(geometry.cells):
         cells[cell] = 0
-    board = Mailbox(geometry, sums, cells)
+    board = Mailbox(geometry, sums, cells, MINE if position.player == 0 else THEIRS)
     _place_all(board, position.mine, MINE)
     _place_all(board, position.theirs, THEIRS)
     return board

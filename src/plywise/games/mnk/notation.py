@@ -18,17 +18,19 @@ from plywise.errors import (
     PositionError,
 )
 from plywise.game import Json
-from plywise.games.mnk import move_list
+from plywise.games.mnk import RULES, move_list
 from plywise.games.mnk.bitboards import holds
-from plywise.games.mnk.geometry import MAX_SIDE, Geometry, geometry_of
-from plywise.games.mnk.rules import NAMED_SIZES, Position, empty_board
+from plywise.games.mnk.geometry import FREESTYLE, MAX_SIDE, RENJU, Geometry, geometry_of
+from plywise.games.mnk.rules import GOMOKU_K, GOMOKU_SIDE, TICTACTOE_SIZE, Position, empty_board
 
 DEFAULT_SIZE = (4, 4, 3)
 """Of `mnk` with nothing after it."""
 EMPTY = "."
 STYLES = {"X": "bold bright_red", "O": "bold bright_cyan", EMPTY: "dim"}
+FORBIDDEN = "[yellow]×[/]"
 
 _SIZE = re.compile(r"([0-9]{1,9})[,x×]([0-9]{1,9})[,x×]([0-9]{1,9})")
+_GOMOKU_SIZE = re.compile(r"([0-9]{1,9})(?:[x×]([0-9]{1,9}))?")
 _ROW_END = re.compile(r"\s*[/\n]\s*")
 _ITEM = re.compile(r"[1-9][0-9]?|\S")
 _MOVE = re.compile(r"([a-z]) ?([0-9]{1,4})")
@@ -39,7 +41,7 @@ class MnkNotation(Notation[Position]):
 
     def __init__(self, game: Variant) -> None:
         super().__init__(game)
-        self.geometry = geometry_of(*(NAMED_SIZES.get(game.entry.name) or _size(game.argument)))
+        self.geometry = _geometry(game)
         centre = int(self.geometry.centrality.argmax())
         self.move_example = cell_name(self.geometry, centre)
 
@@ -62,6 +64,8 @@ class MnkNotation(Notation[Position]):
         if lines := complete_lines(self.geometry, marks):
             last = _winning_move(lines, marks, marks[order[-1]])
             order[order.index(last)], order[-1] = order[-1], last
+        elif self.geometry.rule == RENJU and complete_lines(self.geometry, marks, overlines=True):
+            raise PositionError("X has more than five in a row, which renju forbids")
         position = self.start()
         for cell in order:
             position = position.play(cell)
@@ -118,10 +122,14 @@ class MnkNotation(Notation[Position]):
         cell = row * columns + column
         if (mark := marks_of(position)[cell]) != EMPTY:
             raise IllegalMoveError(f"{wanted} is already taken by {mark}; choose an empty cell")
+        if foul := position.foul(cell):
+            raise IllegalMoveError(f"{wanted} is forbidden to X in renju: it makes {foul}")
         return cell
 
     def ending(self, position: Position) -> str:
-        return f"{self.geometry.k} in a row" if position.lost else "full board"
+        if position.lost:
+            return f"{self.geometry.k} in a row"
+        return "X has only forbidden moves" if position.empty else "full board"
 
     def diagram(self, position: Position) -> list[str]:
         marks, width = marks_of(position), self.geometry.columns
@@ -129,11 +137,13 @@ class MnkNotation(Notation[Position]):
 
     def render(self, position: Position, side: int = 0) -> str:
         rows, columns = self.geometry.rows, self.geometry.columns
-        winning = winning_cells(position)
+        winning, forbidden = winning_cells(position), forbidden_cells(position)
         styled = [
             f"[{STYLES[mark]}{' reverse' if cell in winning else ''}]{mark}[/]"
             for cell, mark in enumerate(marks_of(position))
         ]
+        for cell in forbidden:
+            styled[cell] = FORBIDDEN
         board = [
             f"{rows - row:2} " + " ".join(styled[row * columns : (row + 1) * columns])
             for row in range(rows)
@@ -146,6 +156,8 @@ class MnkNotation(Notation[Position]):
             "rows": self.geometry.rows,
             "columns": self.geometry.columns,
             "k": self.geometry.k,
+            "rule": RULES[self.geometry.rule],
+            "forbidden": [cell_name(self.geometry, cell) for cell in forbidden_cells(position)],
             "cells": [list(row) for row in self.diagram(position)],
             "turn": position.player,
             "line": [list(divmod(cell, self.geometry.columns)) for cell in winning_cells(position)],
@@ -172,12 +184,24 @@ def marks_of(position: Position) -> str:
     )
 
 
-def complete_lines(geometry: Geometry, marks: str) -> list[list[int]]:
-    """The lines that one player has filled."""
-    stones = np.array(list(marks))[geometry.line_cells]
-    full = (stones == "X").all(axis=1) | (stones == "O").all(axis=1)
+def complete_lines(geometry: Geometry, marks: str, overlines: bool = False) -> list[list[int]]:
+    """The lines that win. With `overlines`, all that one player has filled."""
+    board = np.array([*marks, EMPTY])  # NO_CELL indexes the last item.
+    full = np.zeros(geometry.lines, np.bool_)
+    for player, mark in enumerate("XO"):
+        filled = (board[geometry.line_cells] == mark).all(axis=1)
+        if geometry.needs_exactly_k(player) and not overlines:
+            filled &= (board[geometry.line_flanks] != mark).all(axis=1)
+        full |= filled
     lines: list[list[int]] = geometry.line_cells[full].tolist()
     return lines
+
+
+def forbidden_cells(position: Position) -> list[int]:
+    forbidden = position.forbidden()
+    return (
+        [] if position.lost else [c for c in range(position.geometry.cells) if holds(forbidden, c)]
+    )
 
 
 def winning_cells(position: Position) -> list[int]:
@@ -185,20 +209,43 @@ def winning_cells(position: Position) -> list[int]:
     return sorted({cell for line in lines for cell in line})
 
 
-def _size(argument: str) -> tuple[int, int, int]:
-    if not argument:
-        return DEFAULT_SIZE
-    found = _SIZE.fullmatch(argument)
-    if not found:
-        raise InputError(f"write mnk:ROWS,COLUMNS,K, as in mnk:4,4,3, not {texts.quoted(argument)}")
+def _geometry(game: Variant) -> Geometry:
+    if game.entry.name == "gomoku":
+        return _gomoku_geometry(game.argument)
+    if not game.argument:
+        return geometry_of(*(TICTACTOE_SIZE if game.entry.name == "tictactoe" else DEFAULT_SIZE))
+    if not (found := _SIZE.fullmatch(game.argument)):
+        given = texts.quoted(game.argument)
+        raise InputError(f"write mnk:ROWS,COLUMNS,K, as in mnk:4,4,3, not {given}")
     rows, columns, k = map(int, found.groups())
-    if max(rows, columns) > MAX_SIDE:
-        raise LimitError(f"a board is at most {MAX_SIDE}×{MAX_SIDE}, not {rows}×{columns}")
-    if min(rows, columns) < 1:
-        raise InputError(f"a board is at least 1×1, not {rows}×{columns}")
+    _check_size(rows, columns, 1)
     if not 1 <= k <= max(rows, columns):
         raise InputError(f"k must be from 1 to {max(rows, columns)} on {rows}×{columns}, not {k}")
-    return rows, columns, k
+    return geometry_of(rows, columns, k)
+
+
+def _gomoku_geometry(argument: str) -> Geometry:
+    """From a size, a rule, or both."""
+    words = re.split("[,:]", argument) if argument else []
+    rules = sorted({word for word in words if word in RULES})
+    if len(rules) > 1:
+        raise InputError(f"a game has one rule, not both {rules[0]} and {rules[1]}")
+    size = "x".join(word for word in words if word not in RULES) or str(GOMOKU_SIDE)
+    if not (found := _GOMOKU_SIZE.fullmatch(size)):
+        raise InputError(
+            f"write gomoku:SIZE, as in gomoku:20, or add a rule ({', '.join(RULES)}) "
+            f"as in gomoku:15,renju, not {texts.quoted(argument)}"
+        )
+    rows, columns = int(found[1]), int(found[2] or found[1])
+    _check_size(rows, columns, GOMOKU_K)
+    return geometry_of(rows, columns, GOMOKU_K, RULES.index(rules[0]) if rules else FREESTYLE)
+
+
+def _check_size(rows: int, columns: int, least: int) -> None:
+    if max(rows, columns) > MAX_SIDE:
+        raise LimitError(f"a board is at most {MAX_SIDE}×{MAX_SIDE}, not {rows}×{columns}")
+    if min(rows, columns) < least:
+        raise InputError(f"a board is at least {least}×{least}, not {rows}×{columns}")
 
 
 def _read_row(row: str, number: int, width: int) -> str:

@@ -1,4 +1,8 @@
-"""The rules of the m,n,k games. X is player 0 and starts. A line longer than k wins too."""
+"""The rules of the m,n,k games. X is player 0 and starts.
+
+Gomoku has three rules. Renju's forbidden moves are illegal, and there is no passing: if Black has
+no other move, the game ends, won by White if White has a four and otherwise drawn.
+"""
 
 from __future__ import annotations
 
@@ -8,13 +12,34 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from plywise import games, jit
-from plywise.games.mnk import evaluate, line_counts, threats, vcf
-from plywise.games.mnk.bitboards import NO_STONES, Bitboard, added, holds, list_cells, overlap
-from plywise.games.mnk.geometry import MAX_CELLS, SYMMETRIES, Geometry
+from plywise.games.mnk import RULES, evaluate, line_counts, renju, threats, vcf
+from plywise.games.mnk.bitboards import (
+    FEW_WORDS,
+    NO_STONES,
+    WORDS,
+    Bitboard,
+    added,
+    holds,
+    list_cells,
+    overlap,
+    size,
+    united,
+)
+from plywise.games.mnk.geometry import (
+    FREESTYLE,
+    MAX_CELLS,
+    MAX_LINES,
+    NO_CELL,
+    RENJU,
+    SYMMETRIES,
+    Geometry,
+)
+from plywise.games.mnk.mailbox import MINE, mailbox_of
 from plywise.search import hooks
 from plywise.search.engine.hooks import UNKNOWN
 
-NAMED_SIZES = {"tictactoe": (3, 3, 3), "gomoku": (15, 15, 5)}
+TICTACTOE_SIZE = (3, 3, 3)
+GOMOKU_SIDE, GOMOKU_K = 15, 5
 WIDTH = 12
 """The quiet moves that the engine tries in a position, unless they all lose."""
 FEW_CELLS = 25
@@ -30,7 +55,7 @@ class Position(NamedTuple):
     player: int
     empty: int
     my_lines: int
-    """The `line_counts` of the lines that hold no stone of the opponent."""
+    """The `line_counts` of the lines that the player to move can still win on."""
     their_lines: int
     lost: bool
     """Whether the last move made k in a row."""
@@ -44,19 +69,19 @@ class Position(NamedTuple):
         quiescence_depth = 8
 
     def moves(self) -> Iterator[int]:
+        taken = united(united(self.mine, self.theirs), self.forbidden())
         for cell in range(self.geometry.cells):
-            if not (holds(self.mine, cell) or holds(self.theirs, cell)):
+            if not holds(taken, cell):
                 yield cell
 
     def play(self, move: int) -> Position:
         geometry = self.geometry
-        my_lines, their_lines, won = self.my_lines, self.their_lines, False
-        for line in jit.numbers(geometry.lines_through(move)):
-            mask = geometry.line_masks[line]
-            mine, theirs = overlap(self.mine, mask), overlap(self.theirs, mask)
-            my_lines += int(geometry.counts[mine + 1] - geometry.counts[mine]) * (theirs == 0)
-            their_lines -= int(geometry.counts[theirs]) * (mine == 0)
-            won |= mine + 1 == geometry.k
+        if geometry.rule != FREESTYLE:
+            my_lines, their_lines, won = _after_exact(self, move)
+        elif geometry.cells <= 64 * FEW_WORDS:  # A constant, so that the loop over words unrolls.
+            my_lines, their_lines, won = _after(self, move, FEW_WORDS)
+        else:
+            my_lines, their_lines, won = _after(self, move, WORDS)
         return Position(
             self.theirs,
             added(self.mine, move),
@@ -72,13 +97,31 @@ class Position(NamedTuple):
     def outcome(self) -> float | None:
         if self.lost:
             return 1.0 if self.player == 1 else -1.0
-        return 0.0 if self.empty == 0 else None
+        if self.empty == 0:
+            return 0.0
+        if self.restricted() and _has_no_move(self):
+            return -1.0 if line_counts.lacking(self.their_lines, 1) else 0.0
+        return None
+
+    def restricted(self) -> bool:
+        return self.geometry.rule == RENJU and self.player == 0
+
+    def forbidden(self) -> Bitboard:
+        """The empty cells on which the player to move may not play."""
+        return _forbidden(self) if self.restricted() else NO_STONES
+
+    def foul(self, cell: int) -> str | None:
+        """What makes an empty cell forbidden to the player to move, if anything."""
+        if not self.restricted():
+            return None
+        board = mailbox_of(self, np.empty(MAX_LINES, np.int16), np.empty(MAX_CELLS, np.int16))
+        return renju.FOULS.get(renju.classify(self.geometry, board.cells, MINE, cell, True))
 
     def evaluate(self) -> float:
         return hooks.sign(self) * evaluate.open_line_lead(self)
 
     def count_moves(self) -> int:
-        return self.empty
+        return self.empty - size(self.forbidden()) if self.restricted() else self.empty
 
     def key(self) -> int:
         return self.zobrist
@@ -95,9 +138,11 @@ class Position(NamedTuple):
         return int(least)
 
     def game_name(self) -> str:
-        size = (self.geometry.rows, self.geometry.columns, self.geometry.k)
-        names = (name for name, named_size in NAMED_SIZES.items() if named_size == size)
-        return next(names, "mnk:{},{},{}".format(*size))
+        geometry = self.geometry
+        rows, columns, k, rule = geometry.rows, geometry.columns, geometry.k, geometry.rule
+        if k == GOMOKU_K and (rows == columns or rule != FREESTYLE):
+            return gomoku_name(rows, columns, rule)
+        return "tictactoe" if (rows, columns, k) == TICTACTOE_SIZE else f"mnk:{rows},{columns},{k}"
 
     def _repr_svg_(self) -> str:
         return games.of(self).notation.svg(self)
@@ -108,6 +153,8 @@ class Position(NamedTuple):
         return threats.best_cells(self, out, MAX_CELLS, True)[0]
 
     def hopeless(self, player: int) -> bool:
+        if self.geometry.rule == RENJU and player == 1:  # Black may be forbidden to block.
+            return line_counts.open_lines(self.my_lines if self.player else self.their_lines) == 0
         to_move = player == self.player
         return evaluate.can_be_blocked(self.my_lines if to_move else self.their_lines, to_move)
 
@@ -126,7 +173,7 @@ class Position(NamedTuple):
         if self.empty <= FEW_CELLS or self.forced():
             return 0
         count, forced = threats.best_cells(self, out, MAX_CELLS, False)
-        spare = 0 if forced else count - WIDTH
+        spare = 0 if forced else max(0, count - WIDTH)
         for index in range(spare):
             out[index] = out[index + WIDTH]
         return spare
@@ -148,8 +195,80 @@ class Position(NamedTuple):
 
 def empty_board(geometry: Geometry) -> Position:
     lines = geometry.lines * int(geometry.counts[0])
-    zobrist = jit.hash_of((geometry.rows, geometry.columns, geometry.k))
+    zobrist = jit.hash_of((geometry.rows, geometry.columns, geometry.k), geometry.rule)
     return Position(NO_STONES, NO_STONES, 0, geometry.cells, lines, lines, False, zobrist, geometry)
+
+
+def gomoku_name(rows: int, columns: int, rule: int) -> str:
+    """The shortest name of that game."""
+    size = f"{rows}x{columns}" if rows != columns else str(rows) * (rows != GOMOKU_SIDE)
+    argument = ",".join(filter(None, (size, RULES[rule] * (rule != FREESTYLE))))
+    return f"gomoku:{argument}" if argument else "gomoku"
+
+
+@jit.inline
+def _after(position: Position, move: int, words: int) -> tuple[int, int, bool]:
+    """The `line_counts` of the mover and of the opponent after a move, and whether it wins."""
+    geometry = position.geometry
+    my_lines, their_lines, won = position.my_lines, position.their_lines, False
+    for line in jit.numbers(geometry.lines_through(move)):
+        mask = geometry.line_masks[line]
+        mine, theirs = overlap(position.mine, mask, words), overlap(position.theirs, mask, words)
+        my_lines += int(geometry.counts[mine + 1] - geometry.counts[mine]) * (theirs == 0)
+        their_lines -= int(geometry.counts[theirs]) * (mine == 0)
+        won |= mine + 1 == geometry.k
+    return my_lines, their_lines, won
+
+
+def _after_exact(position: Position, move: int) -> tuple[int, int, bool]:
+    """`_after` where a side needs exactly k, so that its own stone closes the lines it flanks."""
+    geometry, player = position.geometry, position.player
+    my_lines, their_lines, won = position.my_lines, position.their_lines, False
+    for line in jit.numbers(geometry.lines_through(move)):
+        mask = geometry.line_masks[line]
+        mine, theirs = overlap(position.mine, mask), overlap(position.theirs, mask)
+        if theirs == 0 and not _flanked(geometry, position.mine, player, line):
+            my_lines += int(geometry.counts[mine + 1] - geometry.counts[mine])
+            won |= mine + 1 == geometry.k
+        if mine == 0 and not _flanked(geometry, position.theirs, 1 - player, line):
+            their_lines -= int(geometry.counts[theirs])
+    for line in jit.numbers(geometry.flanked_lines[move]):
+        if line != NO_CELL and geometry.needs_exactly_k(player):
+            mask = geometry.line_masks[line]
+            if not (
+                overlap(position.theirs, mask) or _flanked(geometry, position.mine, player, line)
+            ):
+                my_lines -= int(geometry.counts[overlap(position.mine, mask)])
+    return my_lines, their_lines, won
+
+
+def _flanked(geometry: Geometry, stones: Bitboard, player: int, line: int) -> bool:
+    if geometry.needs_exactly_k(player):
+        for cell in jit.numbers(geometry.line_flanks[line]):
+            if cell != NO_CELL and holds(stones, int(cell)):
+                return True
+    return False
+
+
+def _forbidden(position: Position) -> Bitboard:
+    board = mailbox_of(position, jit.scratch(np.int16, MAX_LINES), jit.scratch(np.int16, MAX_CELLS))
+    found = NO_STONES
+    for cell in range(position.geometry.cells):
+        if board.cells[cell] == 0 and _crowded(position, cell) and board.forbids(cell, MINE):
+            found = added(found, cell)
+    return found
+
+
+def _crowded(position: Position, cell: int) -> bool:
+    return overlap(position.mine, position.geometry.ray_masks[cell]) >= renju.FEWEST_STONES
+
+
+def _has_no_move(position: Position) -> bool:
+    taken = united(position.mine, position.theirs)
+    for cell in range(position.geometry.cells):
+        if not (holds(taken, cell) or _crowded(position, cell)):
+            return False
+    return size(_forbidden(position)) == position.empty
 
 
 def _add_keys(keys: jit.Array, stones: Bitboard, stone_keys: jit.Array) -> None:

@@ -4,11 +4,19 @@ import numpy as np
 
 from plywise import jit
 from plywise.games.mnk import line_counts
-from plywise.games.mnk.geometry import MAX_CELLS, MAX_LINES, Geometry
-from plywise.games.mnk.mailbox import MINE, NO_CELL, THEIRS, BoardState, Mailbox, mailbox_of
+from plywise.games.mnk.geometry import FREESTYLE, MAX_CELLS, MAX_LINES, NO_CELL, Geometry
+from plywise.games.mnk.mailbox import (
+    MINE,
+    MY_FLANK,
+    THEIR_FLANK,
+    THEIRS,
+    BoardState,
+    Mailbox,
+    mailbox_of,
+)
 
-BUILDING = (0, 0, 60, 28, 6, 1)
-BLOCKING = (0, 0, 48, 20, 4, 1)
+BUILDING = np.array([0, 0, 60, 28, 6, 1])
+BLOCKING = np.array([0, 0, 48, 20, 4, 1])
 """What a line adds to each of its cells, by the stones that it lacks. The last serves for more."""
 _FARTHEST = len(BUILDING) - 1
 _CELL_BITS, _CENTRALITY_BITS = 9, 6
@@ -19,14 +27,15 @@ def best_cells(position: BoardState, out: jit.Array, most: int, pruned: bool) ->
     """Lists moves in `out`. Returns their number, and whether threats rule out all the others.
 
     Otherwise it lists the `most` likeliest. With `pruned`, it leaves out each cell to which
-    another is surely as good.
+    another is surely as good, which can be told only where no stone ever harms its owner.
     """
     board = mailbox_of(position, jit.scratch(np.int16, MAX_LINES), jit.scratch(np.int16, MAX_CELLS))
     if line_counts.lacking(position.my_lines, 1):
         out[0] = board.winning_cell(MINE)
         return 1, True
     if line_counts.lacking(position.their_lines, 1):
-        out[0] = board.winning_cell(THEIRS)
+        block = board.winning_cell(THEIRS)
+        out[0] = _any_move(board) if board.forbids(block, MINE) else block
         return 1, True
     allowed = jit.scratch(np.int16, MAX_CELLS)
     if line_counts.lacking(position.my_lines, 2) >= 2:
@@ -43,18 +52,27 @@ def best_cells(position: BoardState, out: jit.Array, most: int, pruned: bool) ->
         allowed[double] = 1  # If nothing stops them all, this is as good as any.
         _allow_fours(board, allowed)
         most = MAX_CELLS
-    count = 0
+    count, pruned = 0, pruned and board.geometry.rule == FREESTYLE
     for cell in range(board.geometry.cells):
         if board.cells[cell] != 0 or (double != NO_CELL and allowed[cell] == 0):
             continue
         if double == NO_CELL and pruned and _dominated(board, scores, cell):
             continue
-        count = _insert(out, count, most, _ranked(board.geometry, int(scores[cell]), cell))
+        item = _ranked(board.geometry, int(scores[cell]), cell)
+        if (count < most or item > out[count - 1]) and not board.forbids(cell, MINE):
+            count = _insert(out, count, most, item)
     for index in range(count):
         out[index] &= _CELL
-    if count == 0:  # No line is open, so any cell will do.
-        out[0], count = np.argmin(board.cells[: board.geometry.cells]), 1
+    if count == 0:  # No line is open, or every defence is forbidden.
+        out[0], count = _any_move(board), 1
     return count, double != NO_CELL
+
+
+def _any_move(board: Mailbox) -> int:
+    cell = 0
+    while board.cells[cell] != 0 or board.forbids(cell, MINE):
+        cell += 1
+    return cell
 
 
 def faces_double(position: BoardState) -> bool:
@@ -70,9 +88,10 @@ def stop_doubles(board: Mailbox, side: int, stops: jit.Array) -> int:
 
     If there is one, `stops` gets a 1 for each cell on which a stone would stop all their doubles,
     and a 0 for the rest. It can take the double's cell, or one of its gaps if there are just two.
+    Under renju only those doubles count that no white stone can make forbidden.
     """
     threes = jit.scratch(np.int64, MAX_LINES)
-    count = board.list_lines(board.three(side), threes)
+    count = board.list_lines(side, 2, threes)
     partners = jit.scratch(np.int64, 2 * MAX_LINES)
     for index in range(count):
         partners[2 * index], partners[2 * index + 1] = board.gaps(int(threes[index]))
@@ -84,7 +103,7 @@ def stop_doubles(board: Mailbox, side: int, stops: jit.Array) -> int:
             if partners[other] == cell and partners[other ^ 1] != gap:
                 third |= second not in (NO_CELL, partners[other ^ 1])
                 second = int(partners[other ^ 1])
-        if second == NO_CELL:
+        if second == NO_CELL or board.forbids(cell, side, False):
             continue
         if doubles == 0:
             for any_cell in range(board.geometry.cells):
@@ -100,10 +119,10 @@ def stop_doubles(board: Mailbox, side: int, stops: jit.Array) -> int:
 
 
 def _allow_fours(board: Mailbox, allowed: jit.Array) -> None:
-    for line in range(board.geometry.lines):
-        if board.sums[line] == board.three(MINE):
-            first, last = board.gaps(line)
-            allowed[first] = allowed[last] = 1
+    threes = jit.scratch(np.int64, MAX_LINES)
+    for index in range(board.list_lines(MINE, 2, threes)):
+        first, last = board.gaps(int(threes[index]))
+        allowed[first] = allowed[last] = 1
 
 
 def _score_cells(board: Mailbox, scores: jit.Array) -> None:
@@ -112,17 +131,22 @@ def _score_cells(board: Mailbox, scores: jit.Array) -> None:
     untouched = _line_score(geometry.k, 0)
     for cell in range(geometry.cells):
         scores[cell] = untouched * (geometry.first_line[cell + 1] - geometry.first_line[cell])
-    for line in range(geometry.lines):
-        if board.sums[line] != 0:
-            change = _line_score(geometry.k, int(board.sums[line])) - untouched
-            for cell in jit.numbers(geometry.line_cells[line]):
-                scores[cell] += change
+    touched, count = jit.scratch(np.uint16, MAX_LINES), np.uint64(0)
+    for line in range(geometry.lines):  # With no branch, which would often be mispredicted.
+        touched[count] = line
+        count += np.uint64(board.sums[line] != 0)
+    k, line_cells = geometry.k, geometry.line_cells
+    for line in jit.numbers(touched[:count]):
+        change = _line_score(k, int(board.sums[line])) - untouched
+        for cell in jit.numbers(line_cells[line]):
+            scores[cell] += change
 
 
 def _line_score(k: int, total: int) -> int:
-    mine, theirs = total % THEIRS, total // THEIRS
-    building = BUILDING[min(k - mine, _FARTHEST)] if theirs == 0 else 0
-    return building + (BLOCKING[min(k - theirs, _FARTHEST)] if mine == 0 else 0)
+    mine, theirs = total & THEIRS - 1, (total & MY_FLANK - 1) // THEIRS
+    building = BUILDING[min(k - mine, _FARTHEST)] * (theirs | total & 3 * MY_FLANK == 0)
+    blocking = BLOCKING[min(k - theirs, _FARTHEST)] * (mine | total & 3 * THEIR_FLANK == 0)
+    return int(building + blocking)
 
 
 def _is_open(total: int) -> bool:
@@ -160,9 +184,7 @@ def _ranked(geometry: Geometry, score: int, cell: int) -> int:
 
 
 def _insert(items: jit.Array, count: int, most: int, item: int) -> int:
-    """Keeps the `most` largest items in falling order, and returns how many there are."""
-    if count == most and item < items[count - 1]:
-        return count
+    """Keeps items in falling order, the last dropping out past `most`. Returns their number."""
     place = min(count, most - 1)
     while place > 0 and items[place - 1] < item:
         items[place] = items[place - 1]

@@ -6,8 +6,8 @@ import numpy as np
 
 from plywise import jit
 from plywise.games.mnk import line_counts
-from plywise.games.mnk.geometry import MAX_CELLS, MAX_LINES
-from plywise.games.mnk.mailbox import MINE, NO_CELL, THEIRS, BoardState, Mailbox, mailbox_of
+from plywise.games.mnk.geometry import MAX_CELLS, MAX_LINES, NO_CELL
+from plywise.games.mnk.mailbox import MINE, THEIRS, BoardState, Mailbox, mailbox_of
 
 LEAF_FOURS = 40
 """The most fours that the engine tries at a leaf."""
@@ -22,7 +22,7 @@ class VcfSearch(NamedTuple):
     threes: jit.Array
     """A stack of the lines that are the attacker's threes, or were further up the path."""
     line: jit.Array
-    """The moves of both sides, once a win is found."""
+    """The moves of both sides, once a win is found. Under renju the last reply may be forbidden."""
     state: jit.Array
     """How many more fours may be tried, and whether the depth has cut a line short."""
     failures: jit.Array
@@ -37,7 +37,7 @@ def probe(position: BoardState) -> int:
     threes, line = jit.scratch(np.int64, MAX_LINES), jit.scratch(np.int64, MAX_CELLS)
     search = VcfSearch(board, threes, line, jit.scratch(np.int64, 2), jit.scratch(np.int64, 1))
     search.state[_LEFT], search.failures[0] = MAX_LINES, 0
-    count = board.list_lines(board.three(MINE), threes)
+    count = board.list_lines(MINE, 2, threes)
     plies = _attack(search, 0, count, True, NO_CELL, 0, 1, 1) if count > 1 else 0
     search.state[_LEFT] = LEAF_FOURS
     return plies if plies else _attack(search, 0, count, True, NO_CELL, 0, MAX_CELLS, 2)
@@ -59,9 +59,9 @@ def find_win(
     )
     search.state[_LEFT], search.state[_CUT] = most, 0
     block = NO_CELL
-    for index in range(board.list_lines(board.four(THEIRS), search.threes)):
+    for index in range(board.list_lines(THEIRS, 1, search.threes)):
         block = _with_gap(block, board.gaps(int(search.threes[index]))[0])
-    count = board.list_lines(board.three(MINE), search.threes)
+    count = board.list_lines(MINE, 2, search.threes)
     plies = _attack(search, 0, count, linked, block, 0, depth, jit.hash_of((depth, linked)))
     return plies, most - int(search.state[_LEFT]), search.state[_CUT] != 0
 
@@ -86,12 +86,12 @@ def _attack(
     later = count if linked and ply == 0 else first
     for index in range(2 * count - 1, 2 * first - 1 if block == NO_CELL else -1, -1):
         three = int(search.threes[index >> 1])
-        if board.sums[three] != board.three(MINE) or search.state[_LEFT] <= 0:
+        if not board.lacks(three, MINE, 2) or search.state[_LEFT] <= 0:
             continue
         cell, gap = board.gaps(three)
         if index & 1:
             cell, gap = gap, cell
-        if block != NO_CELL and cell != block:
+        if (block != NO_CELL and cell != block) or board.forbids(cell, MINE):
             continue
         search.state[_LEFT] -= 1
         search.line[ply], search.line[ply + 1] = cell, gap
@@ -99,6 +99,8 @@ def _attack(
         plies = 0
         if second_gap != NO_CELL:
             search.line[ply + 2], plies = second_gap, ply + 3
+        elif board.forbids(gap, THEIRS):
+            search.line[ply + 2], plies = gap, ply + 3
         elif depth == 1:
             search.state[_CUT] = 1
         else:
@@ -119,10 +121,10 @@ def _make_four(search: VcfSearch, cell: int, gap: int, count: int) -> tuple[int,
     board, second_gap = search.board, NO_CELL
     board.place(cell, MINE)
     for line in jit.numbers(board.geometry.lines_through(cell)):
-        if board.sums[line] == board.three(MINE):
+        if board.lacks(line, MINE, 2):
             search.threes[count] = line
             count += 1
-        elif board.sums[line] == board.four(MINE) and board.gaps(line)[0] != gap:
+        elif board.lacks(line, MINE, 1) and board.gaps(line)[0] != gap:
             second_gap = board.gaps(line)[0]
     return count, second_gap
 
@@ -132,7 +134,7 @@ def _defend(board: Mailbox, cell: int) -> int:
     board.place(cell, THEIRS)
     block = NO_CELL
     for line in jit.numbers(board.geometry.lines_through(cell)):
-        if board.sums[line] == board.four(THEIRS):
+        if board.lacks(line, THEIRS, 1):
             block = _with_gap(block, board.gaps(line)[0])
     return block
 
