@@ -2,6 +2,7 @@ import pickle
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 from games.mnk.literal_rules import Board
 
@@ -9,7 +10,8 @@ import plywise
 from plywise import games
 from plywise.errors import IllegalMoveError, InputError, PositionError
 from plywise.game import Limit, Request
-from plywise.games.mnk import line_counts
+from plywise.games.mnk import line_counts, renju
+from plywise.games.mnk.rules import set_up
 from plywise.search.count import perft
 
 RULES = ["freestyle", "standard", "renju"]
@@ -80,16 +82,24 @@ def test_the_textbook_shapes_are_forbidden_or_allowed(black, white, foul):
 @pytest.mark.bounds
 def test_forbidden_moves_agree_with_a_literal_reading_of_the_rules():
     game, fouls = games.find("gomoku:9,renju"), Counter()
-    for seed in range(20):
-        position = crowded(game, 20 + seed % 10 * 2, seed, fours=True)
+    for seed in range(30):
+        cells, blacks = random.Random(seed).sample(range(81), 81), 14 + seed % 14
+        position = set_up(
+            game.notation.start().geometry, cells[:blacks], cells[-(seed % 5) - 1 :], 0
+        )
         board = literal(game, position)
         expected = {row * 9 + column: board.foul((row, column)) for row, column in board.empty()}
         assert {cell: position.foul(cell) for cell in expected} == expected
         assert list(position.moves()) == [cell for cell in expected if not expected[cell]]
         assert perft(position, 1).leaves == len(list(position.moves()))
         fouls.update(expected.values())
-    assert min(fouls.values()) >= 2
-    assert len(fouls) == 4
+        stones = np.array([position.owner(cell) + 1 for cell in range(81)])
+        fouls["false threes"] += sum(
+            renju.classify(position.geometry, stones, 1, cell, False) == renju.DOUBLE_THREE
+            for cell in position.moves()
+        )
+    assert min(fouls.values()) >= 10
+    assert len(fouls) == 5
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -121,7 +131,7 @@ def test_an_overline_wins_loses_its_force_or_is_forbidden():
 def test_in_endings_the_engine_and_the_solver_find_the_true_result(rule):
     game, decided = games.find(f"gomoku:7,{rule}"), 0
     analyst = game.analyst()
-    for seed in range(24):
+    for seed in range(40):
         position = crowded(game, 42 + seed % 2, seed)
         if position.empty > 7:
             continue

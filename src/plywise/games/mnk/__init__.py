@@ -30,7 +30,12 @@ GOMOKU = Entry(
     name="gomoku",
     title="Gomoku",
     sample="15/15/15/15/15/15/7OX6/6OX7/7XO6/15/15/15/15/15/15",
-    abilities=_ABILITIES | {"benchmark": "plywise.games.mnk.benchmark:GomokuBenchmark"},
+    abilities={
+        **_ABILITIES,
+        "benchmark": "plywise.games.mnk.benchmark:GomokuBenchmark",
+        "reviewer": "plywise.games.mnk.records.reviewer:GomokuReviewer",
+        "external_engines": "plywise.games.mnk.gomocup_client:GomocupEngines",
+    },
     argument="SIZE",
     options=(
         Option(

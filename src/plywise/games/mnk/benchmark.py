@@ -17,8 +17,9 @@ class GomokuBenchmark:
     game: GameType
 
     def measure(self) -> Iterator[Measurement]:
-        position = self.game.notation.read(self.game.entry.sample)
-        found = self.game.analyst().search(position, Request(Limit(depth=GOMOKU_DEPTH)))
+        game = built_in(self.game.entry.name)
+        position = game.notation.read(game.entry.sample)
+        found = game.analyst().search(position, Request(Limit(depth=GOMOKU_DEPTH)))
         yield Measurement(f"engine, depth {GOMOKU_DEPTH}", found.nodes, "nodes", found.seconds)
 
 

@@ -11,7 +11,7 @@ from plywise.base.analyst import Analyst
 from plywise.base.game_type import GameType
 from plywise.base.session import Session
 from plywise.errors import InputError
-from plywise.game import MAX_DEPTH, Analysis, Candidate, Report, Request, own_key
+from plywise.game import MAX_DEPTH, Analysis, Candidate, Limit, Report, Request, own_key
 from plywise.games.mnk import RULES, line_counts, threats, tictactoe, vcf
 from plywise.games.mnk.geometry import MAX_CELLS
 from plywise.games.mnk.notation import EMPTY, forbidden_cells, marks_of
@@ -29,6 +29,8 @@ MOST_INTERPRETED_FOURS = 20_000
 FEW_FOURS = 20_000
 """Until a depth takes more than this, the search for fours goes on whatever the time."""
 FOURS_TIME_SHARE = 0.5
+FOURS_A_SECOND = 1_000_000
+"""For each second allowed, since the time is looked at only between depths."""
 FAILURE_SLOTS = 2**16
 
 
@@ -71,6 +73,11 @@ class MnkAnalyst(Analyst):
             return super().search(position, request)
         return self._with_vcf(position, request)
 
+    def warm(self) -> None:
+        start = self.notation.start()
+        self.analyse(start, Request(Limit(depth=1)))
+        vcf.find_win.prepare(start, True, 1, 1, np.empty(0, np.int64), np.empty(0, np.int64))
+
     def hints(self, session: Session, request: Request) -> list[str]:
         position = session.position
         opponent = self.notation.sides[1 - position.player]
@@ -87,15 +94,15 @@ class MnkAnalyst(Analyst):
     def describe(self, position: Position, report: Report) -> str:
         if isinstance(report, RuleAnalysis):
             return f"Rule: {report.rule}, since {report.reason}."
-        return ""
+        return super().describe(position, report)
 
     def _by_rule(self, position: Position, rng: random.Random | None) -> Analysis:
         advice = tictactoe.advise(marks_of(position), position.player)
         cells = sorted(advice.cells)
-        analysis = self._unsearched(position, rng.choice(cells) if rng else cells[0])
-        move = RuleCandidate(**vars(analysis.moves[0]), rule=advice.rule, reason=advice.reason)
-        analysis = replace(analysis, moves=[move])
-        return RuleAnalysis(**vars(analysis), rule=advice.rule, reason=advice.reason)
+        found = self._unsearched(position, rng.choice(cells) if rng else cells[0])
+        rule, reason = advice.rule, advice.reason
+        move = RuleCandidate(**vars(found.moves[0]), rule=rule, reason=reason)
+        return RuleAnalysis(found.best, found.value, 1, 1, 0.0, [move], rule=rule, reason=reason)
 
     def _unsearched(self, position: Position, move: int) -> Analysis:
         after = position.play(move)
@@ -132,9 +139,11 @@ def _root_vcf(position: Position, compiled: bool, allowed: float | None) -> tupl
     kernel = vcf.find_win
     find_win = kernel.prepare(position, True, 1, 1, line, failures) if compiled else kernel.plain
     started = time.perf_counter()
+    most = MOST_FOURS if compiled else MOST_INTERPRETED_FOURS
+    most = min(most, max(FEW_FOURS, int(FOURS_A_SECOND * allowed))) if allowed else most
     win: list[int] = []
     for linked in (True, False):
-        left = MOST_FOURS if compiled else MOST_INTERPRETED_FOURS
+        left = most
         for depth in range(1, len(win) // 2 if win else MAX_CELLS):
             plies, tried, deeper = find_win(position, linked, depth, left, line, failures)
             left -= tried

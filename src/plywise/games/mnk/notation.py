@@ -1,7 +1,6 @@
 """m,n,k positions and moves as text: `X.O/.X./...`, and `b2` with `a1` at the bottom left."""
 
 import re
-from itertools import zip_longest
 from string import ascii_lowercase
 
 import numpy as np
@@ -21,7 +20,14 @@ from plywise.game import Json
 from plywise.games.mnk import RULES, move_list
 from plywise.games.mnk.bitboards import holds
 from plywise.games.mnk.geometry import FREESTYLE, MAX_SIDE, RENJU, Geometry, geometry_of
-from plywise.games.mnk.rules import GOMOKU_K, GOMOKU_SIDE, TICTACTOE_SIZE, Position, empty_board
+from plywise.games.mnk.rules import (
+    GOMOKU_K,
+    GOMOKU_SIDE,
+    TICTACTOE_SIZE,
+    Position,
+    empty_board,
+    set_up,
+)
 
 DEFAULT_SIZE = (4, 4, 3)
 """Of `mnk` with nothing after it."""
@@ -58,18 +64,14 @@ class MnkNotation(Notation[Position]):
                 f"the board has {len(crosses)} X and {len(noughts)} O; "
                 "X starts, so it must have as many stones as O or one more"
             )
-        order = [
-            cell for pair in zip_longest(crosses, noughts) for cell in pair if cell is not None
-        ]
+        player = len(crosses) - len(noughts)
+        mine, theirs = (noughts, crosses) if player else (crosses, noughts)
         if lines := complete_lines(self.geometry, marks):
-            last = _winning_move(lines, marks, marks[order[-1]])
-            order[order.index(last)], order[-1] = order[-1], last
+            last = _winning_move(lines, marks, "OX"[player])
+            theirs.sort(key=lambda cell: cell == last)
         elif self.geometry.rule == RENJU and complete_lines(self.geometry, marks, overlines=True):
             raise PositionError("X has more than five in a row, which renju forbids")
-        position = self.start()
-        for cell in order:
-            position = position.play(cell)
-        return position
+        return set_up(self.geometry, mine, theirs, player)
 
     def _after_moves(self, text: str) -> Position:
         position = self.start()
@@ -177,11 +179,7 @@ def cell_name(geometry: Geometry, cell: int) -> str:
 
 def marks_of(position: Position) -> str:
     """An X, an O or a dot for each cell."""
-    mine, theirs = "XO"[position.player], "OX"[position.player]
-    return "".join(
-        mine if holds(position.mine, cell) else theirs if holds(position.theirs, cell) else EMPTY
-        for cell in range(position.geometry.cells)
-    )
+    return "".join("XO."[position.owner(cell)] for cell in range(position.geometry.cells))
 
 
 def complete_lines(geometry: Geometry, marks: str, overlines: bool = False) -> list[list[int]]:

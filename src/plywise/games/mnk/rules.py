@@ -103,6 +103,12 @@ class Position(NamedTuple):
             return -1.0 if line_counts.lacking(self.their_lines, 1) else 0.0
         return None
 
+    def owner(self, cell: int) -> int:
+        """The player whose stone is on a cell, or -1."""
+        if holds(self.mine, cell):
+            return self.player
+        return 1 - self.player if holds(self.theirs, cell) else -1
+
     def restricted(self) -> bool:
         return self.geometry.rule == RENJU and self.player == 0
 
@@ -197,6 +203,22 @@ def empty_board(geometry: Geometry) -> Position:
     lines = geometry.lines * int(geometry.counts[0])
     zobrist = jit.hash_of((geometry.rows, geometry.columns, geometry.k), geometry.rule)
     return Position(NO_STONES, NO_STONES, 0, geometry.cells, lines, lines, False, zobrist, geometry)
+
+
+def set_up(geometry: Geometry, mine: list[int], theirs: list[int], player: int) -> Position:
+    """Any stones at all, with `player` to move. Only the opponent's last is tested for a win."""
+    position = empty_board(geometry)
+    for side, cells in (player, mine), (1 - player, theirs):
+        for cell in cells:
+            position = _with_mover(position, side).play(cell)
+    return _with_mover(position, player)
+
+
+def _with_mover(position: Position, player: int) -> Position:
+    if position.player == player:
+        return position
+    mine, theirs, _, empty, my_lines, their_lines, _, zobrist, geometry = position
+    return Position(theirs, mine, player, empty, their_lines, my_lines, False, zobrist, geometry)
 
 
 def gomoku_name(rows: int, columns: int, rule: int) -> str:

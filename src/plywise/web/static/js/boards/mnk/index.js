@@ -1,15 +1,67 @@
 /** Crosses and noughts in cells, or on a large board black and white stones on the lines. */
 
-import { h, range, s } from "../../dom.js";
+import { h, range, s, stylesheet } from "../../dom.js";
+import { menuField, numberField, row } from "../../parts/controls.js";
+import { titled } from "../../words.js";
 import { at, label, pointedAt, stone, swatch } from "../shapes.js";
 import { Surface } from "../surface.js";
 
-/** @type {BoardKind["presets"]} */
-export const presets = { argument: [["4,4,3", "4 × 4, three in a row"]] };
+await stylesheet("grid");
 
 const WIDEST = 900;
 const LARGEST_CELL = 170;
 const SMALLEST_STONE_BOARD = 11;
+const USUAL_MNK = "4,4,3";
+const GOMOKU_SIDES = range(18).map((index) => String(index + 5));
+/** @type {Record<string, string>} */
+const RULES = {
+  freestyle: "5 or more in a row win",
+  standard: "Exactly 5 in a row win",
+  renju: "Renju: Black may not play on ×",
+};
+
+/**
+ * The size, and Gomoku's rule. Both are part of the game's name.
+ * @type {BoardKind["sizeFields"]}
+ */
+export function sizeFields({ name, family }, change) {
+  const argument = name.slice(family.length + 1);
+  if (family === "mnk") {
+    const numbers = (argument || USUAL_MNK).split(/\D/).map(Number);
+    return row(
+      ["Rows", "Columns", "K"].map((part, index) =>
+        numberField(part, numbers[index], null, (value) =>
+          change(`mnk:${numbers.with(index, value).join(",")}`),
+        ),
+      ),
+    );
+  }
+  const words = argument.split(/[,:]/);
+  const rule = words.find((word) => word in RULES) ?? "freestyle";
+  const size = words.find((word) => /^\d/.test(word)) ?? "15";
+  /** @type {(size: string, rule: string) => unknown} */
+  const choose = (size, rule) => {
+    const given = [size !== "15" && size, rule !== "freestyle" && rule].filter(Boolean);
+    return change(given.length ? `gomoku:${given.join(",")}` : "gomoku");
+  };
+  return row(
+    menuField(
+      "Board",
+      [...new Set([...GOMOKU_SIDES, size])].map((side) => [
+        side,
+        side.includes("x") ? side.replace("x", " × ") : `${side} × ${side}`,
+      ]),
+      size,
+      (side) => choose(side, rule),
+    ),
+    menuField(
+      "Rule",
+      Object.keys(RULES).map((each) => [each, titled(each)]),
+      rule,
+      (each) => choose(size, each),
+    ),
+  );
+}
 
 /**
  * @param {Json} view
@@ -25,10 +77,14 @@ const nameOf = (view, row, column) => String.fromCharCode(97 + column) + (view.r
 const placeOf = (view, name) => [view.rows - Number(name.slice(1)), name.charCodeAt(0) - 97];
 
 /** @param {Json} view */
-const usesStones = (view) => Math.min(view.rows, view.columns) >= SMALLEST_STONE_BOARD;
+const usesStones = (view) =>
+  view.k === 5 || Math.min(view.rows, view.columns) >= SMALLEST_STONE_BOARD;
 
 /** @type {Caption} */
-export const caption = (view, side) => (side === 1 ? `${view.k} in a row wins` : "");
+export const caption = (view, side) => {
+  if (side === 0) return "";
+  return view.k === 5 ? RULES[view.rule] : `${view.k} in a row wins`;
+};
 
 /**
  * @param {string} symbol
@@ -57,7 +113,8 @@ export function create(host) {
     tap: (spot) => legal().includes(spot) && host.play(spot),
     describe(spot) {
       const [row, column] = placeOf(scene.view, spot);
-      return `${spot}, ${scene.view.cells[row][column].replace(".", "empty")}`;
+      const empty = scene.view.forbidden.includes(spot) ? "forbidden" : "empty";
+      return `${spot}, ${scene.view.cells[row][column].replace(".", empty)}`;
     },
   });
   const element = h("div", { class: "board" }, surface.element);
@@ -125,6 +182,9 @@ export function create(host) {
       range(rows).map((row) => label([18, middle([row, 0])[1]], rows - row, "coordinate", 17)),
       last && !stones && tint(last.move, "last"),
       marks,
+      view.forbidden.map((/** @type {string} */ name) =>
+        label(surface.centre(name), "×", "forbidden", cell * 0.8),
+      ),
       last &&
         stones &&
         s("circle", { class: "latest", transform: at(surface.centre(last.move)), r: cell * 0.14 }),
@@ -152,10 +212,12 @@ export const editor = {
     const [row, column] = placeOf(view, spot);
     view.cells[row][column] = view.cells[row][column] === brush ? "." : brush || ".";
     view.line = [];
+    view.forbidden = [];
   },
   clear(view) {
     for (const row of view.cells) row.fill(".");
     view.line = [];
+    view.forbidden = [];
   },
   fields: () =>
     h("p", { class: "aside" }, "X starts, so the number of marks says whose turn it is."),

@@ -1,0 +1,3 @@
+from plywise.cli.gomocup import main
+
+main()
