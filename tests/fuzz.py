@@ -86,7 +86,7 @@ TARGETS = {name: lambda name=name: positions(name) for name in GAMES} | {
 }
 PARSERS = """
     notation fen san records reader tokens languages glyphs move_list
-    mat sgf ids plays reading grids actions literal go
+    mat sgf ids plays reading grids actions literal go psq
 """
 
 
