@@ -1,6 +1,7 @@
 """Searches a game's positions and names what it finds. The base class uses generic searches."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Protocol
 
 from rich.markup import escape
@@ -139,7 +140,8 @@ class Analyst:
         """A search's integers in the game's notation."""
         chosen = [] if position.player == CHANCE else found.lines
         moves = [self.candidate(position, line) for line in chosen]
-        return EngineAnalysis(
+        kind = partial(EngineAnalysis, method=found.method) if found.method else Analysis
+        return kind(
             moves[0].move if moves else None,
             (found.lines[0].value if found.value is None else found.value) + 0.0,
             found.depth,
@@ -147,7 +149,6 @@ class Analyst:
             found.seconds,
             moves,
             interrupted=found.interrupted,
-            method=found.method,
         )
 
     def candidate(self, position: Game, line: Line) -> Candidate:

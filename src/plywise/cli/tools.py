@@ -16,6 +16,7 @@ from plywise.cli.common import (
     Scheduler,
     Workers,
     emit,
+    err,
     figure,
     new_table,
     note,
@@ -26,6 +27,7 @@ from plywise.cli.common import (
     show_summary,
     with_game_options,
 )
+from plywise.game import Progress
 from plywise.games import entries, find
 
 SHOWN_MOVES = 200
@@ -98,7 +100,8 @@ def train(
     """Learn a game's evaluation by self-play. The same command resumes a stopped run."""
     options |= {"minutes": minutes, "folder": folder, "output": output}
     try:
-        with progress_bar() as progress:
+        with progress_bar() as bar:
+            progress = bar if err.is_terminal or as_json else _in_lines()
             summary = plywise.train(
                 game, seed=seed, workers=workers, scheduler=scheduler, progress=progress, **options
             )
@@ -106,6 +109,19 @@ def train(
         note("Interrupted. The same command resumes the run.")
         raise
     (emit if as_json else show_summary)(summary)
+
+
+def _in_lines() -> Progress:
+    """For a log, where a bar cannot be drawn: a line for each tenth of the work."""
+    tenths = 0
+
+    def progress(doing: str, done: float, total: float) -> None:
+        nonlocal tenths
+        if total and (reached := int(10 * done / total)) > tenths:
+            tenths = reached
+            note(f"{done / total:.0%}: {doing}")
+
+    return progress
 
 
 def bench(

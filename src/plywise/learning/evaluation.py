@@ -5,11 +5,12 @@ import math
 import numpy as np
 
 from plywise import jit
-from plywise.game import Game
+from plywise.game import CHANCE, Game
 from plywise.jit import Array
 from plywise.learning import features, inference
 from plywise.learning.features import MOVERS, Encoder
 from plywise.learning.weights import Arrays, Weights
+from plywise.search import hooks
 from plywise.search.engine import Engine
 from plywise.search.engine.worker import Worker
 
@@ -53,8 +54,15 @@ def _value(evaluator: Evaluator, count: int, player: int) -> float:
 
 
 @jit.kernel
-def _encode(encoder: Encoder, position: Game) -> None:
-    features.encode(encoder, features.list_inputs(position, encoder.fields), int(position.player))
+def _encode_leaf(encoder: Encoder, root: Game, room: Array) -> bool:
+    """Encodes the position after a move, as training's samples are. False if there is none."""
+    if root.player == CHANCE or not hooks.list_moves(root, room):
+        return False
+    leaf = root.play(int(room[0]))
+    if leaf.outcome() is not None:
+        return False
+    features.encode(encoder, features.list_inputs(leaf, encoder.fields), int(leaf.player))
+    return True
 
 
 def evaluator_of(arrays: Arrays) -> Evaluator:
@@ -111,6 +119,7 @@ class LearnedEvaluation:
 
     def knows(self, position: Game, compiled: bool) -> bool:
         """False for a position unlike any in training, as on a board of another size."""
-        encoder = self._evaluator.encoder
-        (_encode if compiled else _encode.plain)(encoder, position)
+        encoder, room = self._evaluator.encoder, np.empty(hooks.max_moves(position), np.int64)
+        if not (_encode_leaf if compiled else _encode_leaf.plain)(encoder, position, room):
+            return True
         return not encoder.foreign and encoder.missed <= 1 + MOST_UNKNOWN * encoder.active

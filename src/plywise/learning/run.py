@@ -58,6 +58,8 @@ class Trainer(ABC):
     """Older generations' samples are deleted. None keeps them all."""
     drawn: Sequence[str] | None = None
     """The figures in the picture of the learning curve. None draws them all."""
+    unreported: Sequence[str] = ()
+    """The figures that the summary leaves out."""
 
     @abstractmethod
     def begin(self, run: Run) -> Mapping[str, Model]:
@@ -178,7 +180,11 @@ class Run:
                 self._publish()
                 published = time.monotonic()
         self._publish()
-        last = {key: round(value, 5) for key, value in self.curve[-1].items()}
+        last = {
+            key: round(value, 5)
+            for key, value in self.curve[-1].items()
+            if key not in self.trainer.unreported
+        }
         return (
             last
             | {"cpu_seconds": round(self.cpu_seconds, 1), "generations": self.generation}
@@ -267,11 +273,11 @@ class Run:
     def _publish(self) -> None:
         """Writes what follows from the checkpoint: the champion and the learning curve."""
         origin = {"command": " && ".join(self._commands), "commit": ", ".join(self._commits)}
-        totals = {"games": self.games, "cpu_seconds": round(self.curve[-1]["cpu_seconds"])}
+        totals = {"games": self.games, "cpu_seconds": round(self.curve[-1]["cpu_seconds"], 1)}
+        curve.write(self.folder, self.curve, self.trainer.drawn)
         champion = Weights(self.champion, self._identity() | origin | totals)
         for path in filter(None, (self.folder / self.trainer.weights_file, self.output)):
             champion.write(path)
-        curve.write(self.folder, self.curve, self.trainer.drawn)
 
     def _resume(self) -> None:
         """A model whose shape has changed starts afresh, with the run's samples and champion."""

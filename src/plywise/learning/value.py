@@ -143,6 +143,7 @@ def on_rules(rules: Rules, job: Callable[..., T], *arguments: object) -> T:
 
 class ValueTrainer(Trainer):
     kept_generations = 2 * REPLAYED_GENERATIONS
+    unreported = ("game_seconds", "score", "admitted", "elo", "moves", "outcome")
 
     def __init__(self, name: str, rules: Rules) -> None:
         self.name, self.rules = name, rules

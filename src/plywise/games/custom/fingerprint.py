@@ -11,6 +11,7 @@ import numpy as np
 
 from plywise import jit
 from plywise.base.game_type import GameType
+from plywise.errors import RulesError
 from plywise.game import Game
 from plywise.games.custom import loading
 from plywise.learning import features
@@ -27,9 +28,21 @@ def of_rules(game: GameType) -> str:
     Comments, layout, docstrings and the methods that only give text are left out.
     """
     sources = list(filter(None, map(_essence, _sources(game)))) if game.position_class else []
+    start = usual_start(game)
     with loading.blaming_rules():
-        played = _played(game.notation.start())
+        played = None if start is None else _played(start)
     return hashlib.sha256(repr((sources, played)).encode(errors="replace")).hexdigest()[:16]
+
+
+def usual_start(game: GameType) -> Game | None:
+    """That of the class, if it has one: a game that was found from a position starts there."""
+    if game.position_class:
+        try:
+            game = loading.from_position(loading.start_of(game.position_class))
+        except RulesError:
+            return None
+    start: Game = game.notation.start()
+    return start
 
 
 def _sources(game: GameType) -> list[str]:

@@ -15,7 +15,7 @@ OPTIONS = (
         "games",
         int,
         None,
-        "Games of self-play, here and in a game of your own, instead of 10 minutes.",
+        "Games of self-play, instead of 10 minutes.",
         ("train",),
         bounds=(1, 10**10),
     ),
@@ -24,7 +24,7 @@ OPTIONS = (
         "trained",
         bool,
         True,
-        "Whether `engine` uses what `plywise train` taught it, here and in a game of your own.",
+        "Use what training has taught the engine.",
         _COMMANDS,
     ),
 )

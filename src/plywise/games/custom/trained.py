@@ -23,7 +23,7 @@ class InstalledWeights:
         file, colon, kind = game.name.rpartition(":")
         self.name = Path(file).name + colon + kind if game.position_class else game.name
         """Without its folder, so that a game's file can move."""
-        self.folder = paths.data_folder() / "trained" / re.sub(r"\W+", "-", kind)
+        self.folder = paths.data_folder() / "trained" / re.sub(r"\W+", "-", self.name)
 
     @cached_property
     def rules(self) -> str:

@@ -3,16 +3,18 @@
 import json
 import math
 import statistics
+import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from plywise import paths
 from plywise.base.game_type import GameType
 from plywise.errors import InputError
 from plywise.game import Game, Json
-from plywise.games.custom import fallback
+from plywise.games.custom import fallback, fingerprint
 from plywise.games.custom.portable import PortableGame
 from plywise.games.custom.trained import InstalledWeights
 from plywise.learning import matches, weights
@@ -22,6 +24,7 @@ from plywise.learning.weights import Arrays
 
 T = TypeVar("T")
 
+RESULT = "result.json"
 DEFAULT_MINUTES = 10.0
 MEASURING_SHARE = 0.08
 """Of the CPU time, for the match at the end."""
@@ -30,34 +33,58 @@ MOVE_SECONDS = (0.002, 0.01, 0.05)
 """In that match: the least, the usual and the most."""
 
 
-class PortableRules(PortableGame):
+class PortableRules:
+    def __init__(self, game: GameType) -> None:
+        self._portable, start = PortableGame(game), game.notation.start()
+        self.start = None if start == fingerprint.usual_start(game) else game.notation.format(start)
+        """Where games begin, if that is not the usual place."""
+
     def run(self, work: Callable[[Game, bool], T]) -> T:
-        start = self.game.notation.start()
-        return fallback.guarded(self.game, start, True, partial(work, start))
+        game = self._portable.game
+        start = game.notation.read(self.start)
+        return fallback.guarded(game, start, True, partial(work, start))
 
 
 class RulesTrainer(ValueTrainer):
     def __init__(self, game: GameType) -> None:
         self.installed = InstalledWeights(game)
-        super().__init__(self.installed.name, PortableRules(game))
+        rules = PortableRules(game)
+        self._start = rules.start
+        super().__init__(self.installed.name, rules)
 
     def begin(self, run: Run) -> Mapping[str, Model]:
         usual = math.inf if "games" in run.options else DEFAULT_MINUTES
         run.minutes = (1 - MEASURING_SHARE) * run.options.get("minutes", usual)
-        run.settings = {"rules": self.installed.rules}
+        run.settings = {"rules": self.installed.rules, "start": self._start}
         if "folder" not in run.options:
-            name = f"{self.installed.folder.name}-{self.installed.rules[:8]}-{run.seed}"
-            run.folder = run.folder.with_name(name)
+            run.folder = self.usual_folder(run.seed)
         return super().begin(run)
+
+    def usual_folder(self, seed: int = 0) -> Path:
+        """Each version of the rules has its own, and so has each start."""
+        version = zlib.crc32(f"{self.installed.rules} {self._start}".encode())
+        name = f"{self.installed.folder.name}-{version:08x}-{seed}"
+        return paths.data_folder() / "training" / name
+
+    def minutes_spent(self) -> float:
+        """The `minutes` that the usual run has used up."""
+        with suppress(InputError, KeyError):
+            about = weights.read(self.usual_folder() / self.weights_file).about
+            return float(about["cpu_seconds"]) / 60 / (1 - MEASURING_SHARE)
+        return 0.0
+
+    def result(self, folder: Path) -> Json | None:
+        """What the match at the end of a run showed."""
+        with suppress(OSError, ValueError, TypeError):
+            return dict(json.loads((folder / RESULT).read_bytes()))
+        return None
 
     def summary(self, run: Run) -> Json:
         """It is kept in the run's folder, so that the same command again plays no more games."""
-        path = run.folder / "result.json"
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            result: Json = json.loads(path.read_bytes())
-            lost = result["in_use"] and not self.installed.current()
-            if result["generations"] == run.generation and not lost:
-                return result
+        result = self.result(run.folder) or {}
+        lost = result.get("in_use") and not self.installed.current()
+        if result.get("generations") == run.generation and not lost:
+            return result
         result = {"generations": run.generation} | self._measure(run, {}, "untrained")
         won = result["score_against_untrained"] > 0.5
         if won and (incumbent := self._incumbent(run)):
@@ -67,7 +94,7 @@ class RulesTrainer(ValueTrainer):
             champion = weights.read(run.folder / self.weights_file)
             champion.write(self.installed.path)
         result |= {"in_use": won, "cpu_seconds": round(run.cpu_seconds, 1)}
-        paths.write_atomically(path, json.dumps(result))
+        paths.write_atomically(run.folder / RESULT, json.dumps(result))
         return result
 
     def _incumbent(self, run: Run) -> Arrays | None:
