@@ -1,10 +1,11 @@
-"""Keeps each finished game, so that a stopped match goes on with none lost or counted twice."""
+"""Keeps each finished game, so that a stopped event goes on with none lost or counted twice."""
 
 from __future__ import annotations
 
+import itertools
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -12,16 +13,27 @@ from plywise import paths
 from plywise.arena.fixtures import Played
 from plywise.errors import InputError, StorageError
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".journal"
 
-_SCHEMA = f"""
+_MIGRATIONS = (
+    """
     CREATE TABLE IF NOT EXISTS plan (identity TEXT NOT NULL);
     CREATE TABLE IF NOT EXISTS games (
         number INTEGER PRIMARY KEY, score REAL, reason TEXT, forfeiter INTEGER, record TEXT
     );
-    PRAGMA user_version = {FORMAT};
-"""
+    """,
+    """
+    ALTER TABLE games RENAME TO games_1;
+    CREATE TABLE games (
+        pairing TEXT NOT NULL, number INTEGER NOT NULL, score REAL, reason TEXT,
+        forfeiter INTEGER, record TEXT, traceback TEXT, PRIMARY KEY (pairing, number)
+    );
+    INSERT INTO games SELECT '', *, '' FROM games_1;
+    DROP TABLE games_1;
+    """,
+)
+"""Each takes a journal to the next format. A match has one pairing, whose name is empty."""
 
 
 class JournalBusyError(StorageError):
@@ -61,18 +73,20 @@ class Journal:
     def _claim(self, identity: str, fresh: bool) -> None:
         run = self._database.execute
         run("PRAGMA locking_mode = EXCLUSIVE")
-        if run("PRAGMA user_version").fetchone()[0] > FORMAT:
+        version = run("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT:
             raise InputError(f"{self._path} was written by a newer Plywise; upgrade to resume it")
         run("PRAGMA journal_mode = WAL")
         run("PRAGMA synchronous = NORMAL")
-        self._database.executescript(_SCHEMA)
+        for number, script in enumerate(_MIGRATIONS[version:], version + 1):
+            self._database.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT")
         with self._database:
             if fresh:
                 run("DELETE FROM games")
             other = run("SELECT 1 FROM plan WHERE identity != ?", (identity,)).fetchone()
             if other and run("SELECT 1 FROM games").fetchone():
                 raise InputError(
-                    f"{self.output} holds a match with other players or settings; choose another "
+                    f"{self.output} holds games with other players or settings; choose another "
                     "file, or pass --fresh"
                 )
             run("DELETE FROM plan")
@@ -83,19 +97,33 @@ class Journal:
         with self._storing():
             return {number for (number,) in self._database.execute("SELECT number FROM games")}
 
-    def add(self, games: Sequence[Played]) -> None:
-        rows = games if self.output else [game._replace(record="") for game in games]
+    def games(self, pairing: str, end: int) -> Iterator[Played]:
+        """Those of a pairing's games that it holds, up to number `end`."""
+        return self._select(pairing, 0, end)
+
+    def forget(self, pairing: str) -> None:
         with self._storing(), self._database:
-            self._database.executemany("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?)", rows)
+            self._database.execute("DELETE FROM games WHERE pairing = ?", (pairing,))
+
+    def add(self, pairing: str, games: Sequence[Played]) -> None:
+        rows = [(pairing, *(one if self.output else one._replace(record=""))) for one in games]
+        with self._storing(), self._database:
+            self._database.executemany(
+                "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", rows
+            )
 
     def run_from(self, first: int, end: int) -> Iterator[Played]:
         """The games from number `first`, up to `end` or the first that is missing."""
-        query = "SELECT * FROM games WHERE number >= ? AND number < ? ORDER BY number"
+        for number, played in enumerate(self._select("", first, end), first):
+            if played.number != number:
+                return
+            yield played
+
+    def _select(self, pairing: str, first: int, end: int) -> Iterator[Played]:
+        query = "SELECT * FROM games WHERE pairing = ? AND number >= ? AND number < ?"
         with self._storing():
-            for number, row in enumerate(self._database.execute(query, (first, end)), first):
-                if row[0] != number:
-                    return
-                yield Played(*row)
+            for row in self._database.execute(f"{query} ORDER BY number", (pairing, first, end)):
+                yield Played(*row[1:])
 
     def publish(self, games: Iterator[Played], anew: bool = False) -> None:
         """Adds games to the file of games, or replaces what it holds."""
@@ -132,6 +160,22 @@ class Journal:
                 raise JournalBusyError(f"another match is writing {self.output}") from error
             advice = "" if isinstance(error, sqlite3.OperationalError) else "; pass --fresh"
             raise StorageError(f"cannot use {self._path}: {error}{advice}") from error
+
+
+def saved_journal(
+    folder: str, suffix: str, identity: str, fresh: bool, say: Callable[[str], None]
+) -> Journal:
+    """A journal in the data folder, named for its event so that the same command finds it."""
+    copies = itertools.count()
+    while True:
+        output = paths.data_folder() / folder / f"{identity[:12]}-{next(copies)}{suffix}"
+        try:
+            return Journal(output, identity, fresh or not Journal.exists(output))
+        except JournalBusyError:
+            continue
+        except StorageError as error:
+            say(f"The games are not being saved: {error}")
+            return Journal(None, identity, fresh)
 
 
 def _has_content(path: Path) -> bool:

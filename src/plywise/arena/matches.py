@@ -2,46 +2,34 @@
 
 from __future__ import annotations
 
-import hashlib
 import itertools
 import math
 import time as timer
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from plywise import games as registry
-from plywise import jobs, paths
+from plywise import jobs
 from plywise.arena import fixtures
-from plywise.arena.fixtures import Batch, Plan, Played
-from plywise.arena.journal import Journal, JournalBusyError
-from plywise.arena.openings import USUAL_PLIES, read_openings
-from plywise.arena.players import read_clock, read_player
-from plywise.arena.referee import Conditions
+from plywise.arena.fixtures import Batcher, Played
+from plywise.arena.journal import Journal, saved_journal
+from plywise.arena.plans import Event, Plan, Terms, is_for_one
+from plywise.arena.players import read_player
 from plywise.arena.results import Hypotheses, MatchResult, SoloResult, Tally
 from plywise.arena.statistics import Interval
+from plywise.base.entry import OPPONENT
 from plywise.base.game_type import GameType
-from plywise.errors import InputError, StorageError
-from plywise.game import Limit, whole_number
-from plywise.games.custom.portable import PortableGame
-from plywise.text import read_text
+from plywise.errors import InputError
 
-MAX_GAMES = 10_000_000
-USUAL_MAX_PLIES = 1000
-MAX_PLIES = 100_000
-MAX_OPENING_PLIES = 200
 MAX_ELO = 1000
-BATCH_SECONDS = 0.1
-"""Quick games are sent out in batches of about this length, to spread the cost of a job."""
-MAX_BATCH = 1000
 
 Standing = MatchResult | SoloResult
 
 
 def match(
     game: object,
-    a: str,
-    b: str | None = None,
+    a: object,
+    b: object = None,
     *,
     games: int = 100,
     seed: int = 0,
@@ -52,7 +40,7 @@ def match(
     margin: float = 0.0,
     openings: str | Path | None = None,
     opening_plies: int | None = None,
-    max_plies: int = USUAL_MAX_PLIES,
+    max_plies: int | None = None,
     adjudicate_win: float | None = None,
     adjudicate_draw: float | None = None,
     sprt: tuple[float, float] | None = None,
@@ -68,62 +56,53 @@ def match(
 ) -> Standing:
     """Plays A against B in pairs of games with sides swapped, or A alone in a game for one.
 
+    A player is a name such as "mcts:nodes=1000" or "FILE.py:NAME", a function, or what `player`
+    returns.
+
     `game` is a name, or a position to start from. The limits hold for a player that has none of its
     own. `sprt` is two Elo differences: the match stops once it has told them apart. In a game for
     points it tests points a game, and `sprt_points` names the two leads in points instead. Games go
     to `output`, or with `save` to the data folder, and the same call then resumes a stopped match.
     Ctrl-C returns the result so far, marked `interrupted`.
     """
-    warn, say = say, say or (lambda note: None)
-    found, position = registry.resolve(game)
-    whole_number("games", games, 1, MAX_GAMES)
-    whole_number("seed", seed, 0, 2**63 - 1)
-    names = _names(found, a, b)
+    note = say or (lambda words: None)
+    terms = Terms(
+        games=games,
+        seed=seed,
+        depth=depth,
+        time=time,
+        nodes=nodes,
+        clock=clock,
+        margin=margin,
+        openings=openings,
+        opening_plies=opening_plies,
+        max_plies=max_plies,
+        adjudicate_win=adjudicate_win,
+        adjudicate_draw=adjudicate_draw,
+        options=options,
+    )
+    event = Event(game, terms, note)
+    found, players = event.game, _players(event.game, a, b, note)
     hypotheses = _hypotheses(sprt, sprt_points)
-    if found.can("autoplay") and (openings or opening_plies or hypotheses or output or clock):
-        raise InputError(f"{found.name} is for one player: it has no openings, clock, SPRT or file")
-    checked = found.options("match", options)
-    usual = Limit(depth, time, nodes, None if clock is None else read_clock(clock))
-    conditions = Conditions(
-        whole_number("max-plies", max_plies, 1, MAX_PLIES),
-        _amount("margin", margin) or 0.0,
-        _amount("adjudicate-win", adjudicate_win),
-        _amount("adjudicate-draw", adjudicate_draw),
-    )
-    if opening_plies is None:
-        opening_plies = 0 if openings or _has_chance(found) else USUAL_PLIES
-    plan = Plan(
-        PortableGame(found),
-        tuple(read_player(found, name, usual, checked) for name in names),
-        checked,
-        seed,
-        whole_number("opening-plies", opening_plies, 0, MAX_OPENING_PLIES),
-        conditions,
-    )
-    starts: Sequence[str | None] = [None]
-    origin = ""
-    if openings:
-        starts = read_openings(found, Path(openings), (games + 1) // 2, seed, say)
-        origin = read_text(Path(openings))
-    elif position is game:
-        origin = found.notation.format(game)
-        starts = [origin]
-    identity = hashlib.sha256(f"{plan.identity()} {origin}".encode(errors="replace")).hexdigest()
+    if b is None and (hypotheses or (output and found.can("autoplay"))):
+        raise InputError(
+            f"{found.name} is for one player: it has no {'SPRT' if hypotheses else 'file of games'}"
+        )
+    plan = event.plan([read_player(found, who, event.limit, event.options) for who in players])
+    identity = event.identity(plan.identity())
 
-    with jobs.pool(_workers(plan, games, workers), scheduler, say=warn) as pool:
+    with jobs.pool(event.workers(workers, plan.contenders, games), scheduler, say=say) as pool:
         if not scheduler:
-            fixtures.prepare(plan, starts[0])
+            fixtures.prepare(plan, event.starts[0])
             if pool.workers > 1:
                 jobs.release()
         if output or not save:
             journal = Journal(Path(output) if output else None, identity, fresh)
         else:
-            journal = _saved_journal(plan, identity, fresh, say)
+            journal = saved_journal("matches", event.suffix, identity, fresh, note)
         finished = False
         try:
-            result = _Run(plan, starts, games, Tally(plan, hypotheses), journal).play(
-                pool, progress, say
-            )
+            result = _Run(event, plan, Tally(plan, hypotheses), journal, pool).play(progress, note)
             finished = not result.interrupted
         finally:
             # A match that the user gave no file is played anew when it is asked for again.
@@ -133,34 +112,33 @@ def match(
 
 class _Run:
     def __init__(
-        self, plan: Plan, starts: Sequence[str | None], games: int, tally: Tally, journal: Journal
+        self, event: Event, plan: Plan, tally: Tally, journal: Journal, pool: jobs.Pool
     ) -> None:
         self._plan = plan
-        self._starts = starts
-        self._games = games
+        self._games = event.games
         self._tally = tally
         self._journal = journal
-        self._started = timer.perf_counter()
-        self._played = 0
+        self._pool = pool
+        self._batcher = Batcher(event.starts, event.games, pool.workers)
         self._resumed = 0
 
     def play(
-        self,
-        pool: jobs.Pool,
-        progress: Callable[[Standing], None] | None,
-        say: Callable[[str], None],
+        self, progress: Callable[[Standing], None] | None, say: Callable[[str], None]
     ) -> Standing:
-        job = fixtures.play_alone if self._plan.game.can("autoplay") else fixtures.play_games
         self._journal.publish(self._count(), anew=True)
         self._resumed = self._tally.count
         if self._resumed:
             say(f"Resuming after {self._resumed:,} games; --fresh would start again.")
+        batches = itertools.takewhile(
+            lambda batch: not self._tally.decided,
+            self._batcher.batches(self._plan, self._journal.numbers()),
+        )
         try:
             if progress:
                 progress(self._standing())
-            for played in pool.stream(job, self._batches(pool.workers)):
-                self._journal.add(played)
-                self._played += len(played)
+            for pairing, played in self._pool.stream(fixtures.play_batch, batches):
+                self._journal.add(pairing, played)
+                self._batcher.played += len(played)
                 self._journal.publish(self._count())
                 if progress:
                     progress(self._standing())
@@ -178,37 +156,26 @@ class _Run:
             self._tally.add(played)
             yield played
 
-    def _batches(self, workers: int) -> Iterator[Batch]:
-        known = self._journal.numbers()
-        first = 0
-        while first < self._games and not self._tally.decided:
-            if first in known:
-                first += 1
-                continue
-            pace = self._played / workers / (timer.perf_counter() - self._started)
-            left = self._games - first
-            size = max(1, min(int(pace * BATCH_SECONDS), MAX_BATCH, left // workers))
-            end = next((n for n in range(first, first + size) if n in known), first + size)
-            starts = tuple(self._starts[n // 2 % len(self._starts)] for n in range(first, end))
-            yield Batch(self._plan, range(first, end), starts)
-            first = end
-
     def _standing(self) -> Standing:
-        seconds = timer.perf_counter() - self._started
-        result = replace(self._tally.result(), seconds=seconds, resumed=self._resumed)
-        if isinstance(result, MatchResult) and self._journal.output:
-            return replace(result, output=str(self._journal.output))
-        return result
+        output = self._journal.output
+        return replace(
+            self._tally.result(),
+            seconds=timer.perf_counter() - self._batcher.started,
+            resumed=self._resumed,
+            output=str(output) if output and output.exists() else None,
+        )
 
 
-def _names(game: GameType, a: str, b: str | None) -> list[str]:
-    if game.can("autoplay"):
-        if b is not None:
-            raise InputError(f"{game.name} is for one player; name only one, such as engine")
-        return [a]
-    if b is None:
+def _players(game: GameType, a: object, b: object, say: Callable[[str], None]) -> list[object]:
+    alone = is_for_one(game)
+    if b is None and not alone:
         raise InputError(f"a match of {game.name} needs two players, such as engine random")
-    return [a, b]
+    if b is not None and alone:
+        advice = "name only one, such as engine, or compare several in a tournament"
+        if not game.can(OPPONENT):
+            raise InputError(f"{game.name} is for one player; {advice}")
+        say(f"The second player never seems to move in this game. If it is for one, {advice}.")
+    return [a] if b is None else [a, b]
 
 
 def _hypotheses(elo: Interval | None, points: Interval | None) -> Hypotheses | None:
@@ -219,39 +186,3 @@ def _hypotheses(elo: Interval | None, points: Interval | None) -> Hypotheses | N
     if points and not -math.inf < points[0] < points[1] < math.inf:
         raise InputError(f"points0 must be below points1, not {points}")
     return Hypotheses(*elo, "elo") if elo else Hypotheses(*points, "points") if points else None
-
-
-def _amount(name: str, value: float | None) -> float | None:
-    if value is not None and not (math.isfinite(value) and value >= 0):
-        raise InputError(f"{name} must be a number from 0 up, not {value}")
-    return value
-
-
-def _has_chance(game: GameType) -> bool:
-    """Whether dice or a hidden layout make games differ without any random opening."""
-    return game.can("autoplay") or hasattr(game.notation.start(), "chances")
-
-
-def _workers(plan: Plan, games: int, asked: int | None) -> int:
-    if asked is not None:
-        return asked
-    if plan.game.position_class and plan.portable.source is None:
-        return 1  # A class from a notebook may lean on more of the notebook than pickles.
-    threads = max(contender.request.threads for contender in plan.contenders)
-    return max(1, min(games, jobs.cores() // threads))
-
-
-def _saved_journal(plan: Plan, identity: str, fresh: bool, say: Callable[[str], None]) -> Journal:
-    """A journal in the data folder, named for the match so that the same command finds it."""
-    game = plan.game
-    suffix = "" if game.can("autoplay") else game.session(None, 0, plan.options).suffix
-    copies = itertools.count()
-    while True:
-        output = paths.data_folder() / "matches" / f"{identity[:12]}-{next(copies)}{suffix}"
-        try:
-            return Journal(output, identity, fresh or not Journal.exists(output))
-        except JournalBusyError:
-            continue
-        except StorageError as error:
-            say(f"The games are not being saved: {error}")
-            return Journal(None, identity, fresh)

@@ -1,4 +1,4 @@
-"""Plays one game between two players, keeping their clocks and the rules of the match."""
+"""Plays one game between its players, keeping their clocks and the rules of the match."""
 
 from __future__ import annotations
 
@@ -6,14 +6,14 @@ import random
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from plywise import text
+from plywise.arena.forfeits import TIME_FORFEIT, ForfeitError, forfeit_for
 from plywise.base.abilities import Player
 from plywise.base.session import Session
-from plywise.errors import InputError, MoveError, PlywiseError, RulesError
+from plywise.errors import InputError, MoveError, PlywiseError, RulesError, WorkerError
 from plywise.game import Analysis, Clock, Request
 
-TIME_FORFEIT = "time forfeit"
 WIN_PLIES = 8
 DRAW_PLIES = 16
 DRAW_FROM_PLY = 70
@@ -31,16 +31,11 @@ class Conditions:
     """From DRAW_FROM_PLY, it is drawn once both have been this near 0 for DRAW_PLIES moves."""
 
 
-@dataclass(frozen=True)
-class Fault:
-    """Why a player forfeits."""
+class Fault(NamedTuple):
+    """Who forfeits, and why."""
 
     side: int
-    kind: str
-    detail: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.kind}: {self.detail}" if self.detail else self.kind
+    error: ForfeitError
 
 
 class Referee:
@@ -66,24 +61,28 @@ class Referee:
     def play(self) -> Fault | None:
         """Plays the session to its end. Returns the fault that ended it, if one did."""
         session = self._session
-        fault = self._prepare(0) or self._prepare(1)
+        fault = next(filter(None, map(self._prepare, range(len(self._players)))), None)
         while not fault and not session.result():
             if len(session.steps) >= self._conditions.max_plies:
                 session.concede(None, f"cut off after {self._conditions.max_plies:,} plies")
             elif not self._adjudicate():
                 fault = self._move(session.turn)
         if fault:
-            session.concede(fault.side, str(fault))
+            session.concede(fault.side, str(fault.error))
         return fault
 
     def _prepare(self, side: int) -> Fault | None:
         try:
             self._players[side].reset()
+        except WorkerError:
+            raise  # The machine is at fault, not the player.
         except (PlywiseError, OSError) as error:
             return _fault(side, error)
         return None
 
     def _move(self, side: int) -> Fault | None:
+        if side >= len(self._players):
+            raise InputError(f"a match of {self._session.game.name} needs two players")
         reports: list[Analysis] = []
         request = self._request(side, reports)
         started = time.perf_counter()
@@ -91,12 +90,12 @@ class Referee:
             action = self._players[side].choose(self._session, request)
         except MoveError as error:
             return _fault(side, error)
-        except (InputError, RulesError):
+        except (InputError, RulesError, WorkerError):
             raise  # The match or the game is at fault, not the player.
         except Exception as error:
             return _fault(side, error)
         if not self._charge(side, time.perf_counter() - started):
-            return Fault(side, TIME_FORFEIT)
+            return Fault(side, ForfeitError(TIME_FORFEIT))
         try:
             self._session.apply(action)
         except MoveError as error:
@@ -109,7 +108,7 @@ class Referee:
 
     def _request(self, side: int, reports: list[Analysis]) -> Request:
         request, conditions = self._requests[side], self._conditions
-        limit, clock, other = request.limit, self._clocks[side], self._clocks[1 - side]
+        limit, clock, other = request.limit, self._clocks[side], self._clocks[side - 1]
         if clock:
             limit = replace(
                 limit, clock=replace(clock, opponent=other.remaining if other else None)
@@ -152,9 +151,4 @@ class Referee:
 
 
 def _fault(side: int, error: Exception) -> Fault:
-    kind = "crash"
-    if isinstance(error, MoveError):
-        kind = "illegal move"
-    elif isinstance(error, TimeoutError):
-        kind = "hang"
-    return Fault(side, kind, text.printable(text.one_line(str(error))) or type(error).__name__)
+    return Fault(side, forfeit_for(error))

@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 from plywise.arena import statistics
-from plywise.arena.fixtures import Plan, Played
+from plywise.arena.fixtures import Played
+from plywise.arena.plans import Plan
 from plywise.arena.statistics import Interval, PairedMean
 from plywise.game import Json
 from plywise.search import hooks
@@ -23,14 +24,21 @@ class _Outcome:
     losses: int
     interval: Interval
     """Holds the headline figure with 95% confidence."""
+    endings: dict[str, int]
+    forfeits: list[Json]
+    """Each with `game` (from 1), `player` (0 for A), `reason` and an agent's `traceback`."""
     seed: int
+    output: str | None = None
+    """The file that holds the games."""
     seconds: float = 0.0
     resumed: int = 0
     """How many of the games an earlier run had played."""
     interrupted: bool = False
 
     def to_json(self) -> Json:
-        return asdict(self) | {"interval": list(self.interval)}
+        return {
+            key: list(one) if isinstance(one, tuple) else one for key, one in asdict(self).items()
+        }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,24 +52,23 @@ class MatchResult(_Outcome):
     """A's share of the games, a draw counting half."""
     points: float
     """A's mean result, a plain win counting 1 and a loss -1."""
-    endings: dict[str, int]
-    forfeits: list[Json]
-    """Each with `game` (from 1), `player` (0 for A) and `reason`."""
     sprt: Json | None
     """`elo0`, `elo1`, `llr`, `bound` and `verdict`: "H1", "H0" or None while undecided.
 
     A test of points a game also has `points0` and `points1`.
     """
     opening_plies: int
-    output: str | None = None
-    """The file that holds the games."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class SoloResult(_Outcome):
-    """How a solver did at a game for one player."""
+    """How a player did at a game for one player."""
 
     win_rate: float
+    """The share of games that ended with a score above 0. `interval` is for this."""
+    mean: float
+    """The mean score."""
+    mean_interval: Interval
     setting: Json
     elo: None = None
 
@@ -87,8 +94,8 @@ class Tally:
         self._endings: Counter[str] = Counter()
         self._forfeits: list[Json] = []
         game = plan.game
-        self._setting = game.autoplay().setting(plan.options) if game.can("autoplay") else None
-        self._for_points = self._setting is None and game.notation.counts_points()
+        self._setting = game.autoplay().setting(plan.options) if game.can("autoplay") else {}
+        self._for_points = not plan.solo and game.notation.counts_points()
         self._max_score = hooks.max_score(game.notation.start()) if self._for_points else 1.0
 
     @property
@@ -104,7 +111,12 @@ class Tally:
         self._endings[played.reason.partition(":")[0]] += 1
         if played.forfeiter is not None:
             self._forfeits.append(
-                {"game": played.number + 1, "player": played.forfeiter, "reason": played.reason}
+                {
+                    "game": played.number + 1,
+                    "player": played.forfeiter,
+                    "reason": played.reason,
+                    "traceback": played.traceback,
+                }
             )
 
     @property
@@ -139,10 +151,19 @@ class Tally:
             "draws": self._signs[0],
             "losses": self._signs[-1],
             "seed": plan.seed,
+            "endings": dict(self._endings.most_common()),
+            "forfeits": list(self._forfeits),
         }
-        if self._setting is not None:
-            interval = statistics.wilson(share, self.count)
-            return SoloResult(**common, win_rate=share, interval=interval, setting=self._setting)
+        if plan.solo:
+            rate = self._signs[1] / max(1, self.count)
+            return SoloResult(
+                **common,
+                win_rate=rate,
+                interval=statistics.wilson(rate, self.count),
+                mean=self._points.mean,
+                mean_interval=self._points.interval(),
+                setting=self._setting,
+            )
         elo, interval = statistics.elo(self._shares)
         return MatchResult(
             **common,
@@ -151,8 +172,6 @@ class Tally:
             unit="points" if self._for_points else "elo",
             score=share,
             points=self._points.mean,
-            endings=dict(self._endings.most_common()),
-            forfeits=list(self._forfeits),
             sprt=self._test(),
             opening_plies=plan.opening_plies,
         )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import textwrap
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +11,7 @@ import typer
 
 import plywise
 from plywise.arena import MatchResult, SoloResult
-from plywise.arena.matches import USUAL_MAX_PLIES
+from plywise.arena.forfeits import PRINTING
 from plywise.cli.common import (
     INTERRUPTED,
     AsJson,
@@ -32,36 +34,54 @@ from plywise.game import Json
 USUAL_GAMES = 100
 SPRT_GAMES = 20_000
 SHOWN_FORFEITS = 10
-_PLAYER = "An algorithm with optional limits, such as alphabeta:depth=3, or uci:PATH."
+PLAYER_HELP = (
+    "An algorithm such as alphabeta:depth=3, your agent as FILE.py:NAME, or an engine as uci:PATH."
+)
+
+EventSeed = Annotated[int, typer.Option(help="Chooses the openings and the dice.")]
+MoveTime = Annotated[float | None, typer.Option(help="Seconds a move.")]
+TimeControl = Annotated[
+    str | None, typer.Option("--clock", "--tc", help="Seconds a game: 60, 4+0.04 or 40/120.")
+]
+Margin = Annotated[float, typer.Option(help="Seconds by which a clock may be overrun.")]
+Openings = Annotated[Path | None, typer.Option(help="A file of positions, one a line.")]
+OpeningPlies = Annotated[
+    int | None, typer.Option(help="Random moves to start with: 4, or 0 with dice or a file.")
+]
+MaxPlies = Annotated[
+    int | None, typer.Option(help="A game this long is drawn: 1,000 plies, or 10,000 alone.")
+]
+AdjudicateWin = Annotated[
+    float | None, typer.Option(help="End a game that both players value this high.")
+]
+AdjudicateDraw = Annotated[
+    float | None, typer.Option(help="End a long game that both players value this near 0.")
+]
+GamesFile = Annotated[Path | None, typer.Option("--output", "-o", help="The file for the games.")]
+Fresh = Annotated[bool, typer.Option("--fresh", help="Start again instead of resuming.")]
 
 
 @with_game_options("match")
 def match(
     game: GameName,
-    a: Annotated[str, typer.Argument(metavar="A", help=_PLAYER, show_default=False)],
-    b: Annotated[str | None, typer.Argument(metavar="[B]", help="The opponent.")] = None,
+    a: Annotated[str, typer.Argument(metavar="A", help=PLAYER_HELP, show_default=False)],
+    b: Annotated[
+        str | None, typer.Argument(metavar="[B]", help="The opponent, unless the game is for one.")
+    ] = None,
     games: Annotated[
         int | None, typer.Option(help=f"By default {USUAL_GAMES}, or {SPRT_GAMES:,} with --sprt.")
     ] = None,
-    seed: Annotated[int, typer.Option(help="Chooses the openings and the dice.")] = 0,
+    seed: EventSeed = 0,
     depth: Depth = None,
-    time: Annotated[float | None, typer.Option(help="Seconds a move.")] = None,
+    time: MoveTime = None,
     nodes: Nodes = None,
-    clock: Annotated[
-        str | None, typer.Option("--clock", "--tc", help="Seconds a game: 60, 4+0.04 or 40/120.")
-    ] = None,
-    margin: Annotated[float, typer.Option(help="Seconds by which a clock may be overrun.")] = 0.0,
-    openings: Annotated[Path | None, typer.Option(help="A file of positions, one a line.")] = None,
-    opening_plies: Annotated[
-        int | None, typer.Option(help="Random moves to start with: 4, or 0 with dice or a file.")
-    ] = None,
-    max_plies: Annotated[int, typer.Option(help="A game this long is drawn.")] = USUAL_MAX_PLIES,
-    adjudicate_win: Annotated[
-        float | None, typer.Option(help="End a game that both players value this high.")
-    ] = None,
-    adjudicate_draw: Annotated[
-        float | None, typer.Option(help="End a long game that both players value this near 0.")
-    ] = None,
+    clock: TimeControl = None,
+    margin: Margin = 0.0,
+    openings: Openings = None,
+    opening_plies: OpeningPlies = None,
+    max_plies: MaxPlies = None,
+    adjudicate_win: AdjudicateWin = None,
+    adjudicate_draw: AdjudicateDraw = None,
     sprt: Annotated[
         bool, typer.Option("--sprt", help="Stop once A is shown to lead by --elo0 or by --elo1.")
     ] = False,
@@ -75,12 +95,8 @@ def match(
     ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The file for the games.")
-    ] = None,
-    fresh: Annotated[
-        bool, typer.Option("--fresh", help="Start again instead of resuming.")
-    ] = False,
+    output: GamesFile = None,
+    fresh: Fresh = False,
     as_json: AsJson = False,
     *,
     options: Json,
@@ -130,7 +146,7 @@ def _headline(result: MatchResult | SoloResult) -> str:
     low, high = result.interval
     if isinstance(result, SoloResult):
         rate = f"{result.win_rate:.2%} (95%: {low:.2%} to {high:.2%})"
-        return f"Won {result.wins:,} of {result.games:,}: {rate}"
+        return f"Won {result.wins:,} of {result.games:,}: {rate}, mean score {result.mean:+.3f}"
     record = f"+{result.wins} ={result.draws} -{result.losses}"
     if result.unit == "points":
         return f"{record}, {result.points:+.3f} points a game (95%: {low:+.3f} to {high:+.3f})"
@@ -150,15 +166,31 @@ def _verdict(test: Json) -> str:
 def _show(result: MatchResult | SoloResult) -> None:
     show(f"{safe(result.game)}: {safe(' against '.join(result.players))}")
     show(f"[bold]{_headline(result)}[/]")
-    details = result.setting if isinstance(result, SoloResult) else result.endings
+    details = (
+        result.setting if isinstance(result, SoloResult) and result.setting else result.endings
+    )
     show(", ".join(f"{safe(key.replace('_', ' '))}: {figure(n)}" for key, n in details.items()))
-    if isinstance(result, MatchResult):
-        for forfeit in result.forfeits[:SHOWN_FORFEITS]:
-            name = result.players[forfeit["player"]]
-            show(f"Game {forfeit['game']}: {safe(name)} forfeits ({safe(forfeit['reason'])})")
-        if test := result.sprt:
-            show(f"SPRT: {_verdict(test)} (log-likelihood ratio {test['llr']:.2f})")
-        if result.output:
-            show(f"The games are in {safe(result.output)}")
+    traced = set()
+    for forfeit in result.forfeits[:SHOWN_FORFEITS]:
+        name = result.players[forfeit["player"]]
+        show(f"Game {forfeit['game']}: {safe(name)} forfeits ({safe(forfeit['reason'])})")
+        if forfeit["player"] not in traced:
+            traced.add(forfeit["player"])
+            show_traceback(forfeit["traceback"])
+    advise_on_printing(forfeit["reason"] for forfeit in result.forfeits)
+    if isinstance(result, MatchResult) and (test := result.sprt):
+        show(f"SPRT: {_verdict(test)} (log-likelihood ratio {test['llr']:.2f})")
+    if result.output:
+        show(f"The games are in {safe(result.output)}")
     rate = (result.games - result.resumed) / max(result.seconds, 1e-9)
     show(f"[dim]{result.seconds:.1f} s, {figure(rate)} games a second, seed {result.seed}[/]")
+
+
+def show_traceback(traceback: str) -> None:
+    if traceback:
+        show(f"[dim]{safe(textwrap.indent(traceback, '    '))}[/]")
+
+
+def advise_on_printing(reasons: Iterable[str]) -> None:
+    if any(reason.startswith(PRINTING) for reason in reasons):
+        show("To let an agent print, add ,print=allow to its name. Standard error is always free.")

@@ -8,7 +8,6 @@ import re
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -19,6 +18,7 @@ import loky
 import psutil
 
 from plywise.errors import WorkerError
+from plywise.jobs.lifetime import ONE_THREAD, exit_with, how_it_ended
 from plywise.jobs.worker_cache import release
 
 R = TypeVar("R")
@@ -30,7 +30,7 @@ EXIT_SECONDS = 5
 _EXIT_CODE = re.compile(r"\{\w+\((-?\d+)\)")
 """As loky reports it, which it does not on Windows: {SIGSEGV(-11)}."""
 _ENVIRONMENT = {
-    **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    **ONE_THREAD,
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # An engine's growing tables are no leak.
     "PYTHONFAULTHANDLER": "",
 }
@@ -81,16 +81,6 @@ class LocalProcesses(Executor):
         self._threads.shutdown()
 
 
-def how_it_ended(code: int) -> str:
-    """A process's exit code in words. A negative one is a signal."""
-    if code >= 0:
-        return f"exited with status {code}"
-    name = next((one.name for one in signal.Signals if one == -code), f"signal {-code}")
-    if name == "SIGKILL":
-        return "was killed by SIGKILL, which a user or a system short of memory sends"
-    return f"was killed by {name} ({signal.strsignal(-code)})"
-
-
 def _stop(workers: dict[int, loky.ProcessPoolExecutor], busy: set[int]) -> None:
     """Lets idle workers close their engines, then kills them all, their children included."""
     with suppress(loky.BrokenProcessPool):
@@ -112,12 +102,3 @@ def _begin(parent: int, background: bool) -> None:
     if background:
         psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
     threading.Thread(target=exit_with, args=(parent,), daemon=True).start()
-
-
-def exit_with(parent: int) -> None:
-    """Ends this process once another has ended, even in mid-job."""
-    with suppress(psutil.Error):
-        process = psutil.Process(parent)
-        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.5)
-    os._exit(1)

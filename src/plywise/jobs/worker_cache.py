@@ -19,10 +19,11 @@ _idle_lock = threading.Lock()
 
 
 @contextmanager
-def borrowed(key: Hashable, make: Callable[[], C]) -> Iterator[C]:
+def borrowed(key: Hashable, make: Callable[[], C], most: int | None = None) -> Iterator[C]:
     """Something costly, such as an engine, that a worker keeps from one job to the next.
 
-    Only one job has it at a time. It is closed when its pool ends or a job fails with it in hand.
+    Only one job has it at a time. It is closed when its pool ends or a job fails with it in hand,
+    or when `most` idle things have been used more recently.
     """
     with _idle_lock:
         place = next((place for place, (held, _) in enumerate(_idle) if held == key), None)
@@ -35,6 +36,9 @@ def borrowed(key: Hashable, make: Callable[[], C]) -> Iterator[C]:
         raise
     with _idle_lock:
         _idle.append((key, thing))
+        stale = [_idle.pop(0)[1] for _ in range(len(_idle) - (most or len(_idle)))]
+    for old in stale:
+        old.close()
 
 
 def release() -> None:

@@ -1,7 +1,9 @@
 """A game that can be sent to another process or machine."""
 
 import linecache
+import os
 import sys
+from collections.abc import Iterable, Mapping
 from types import FunctionType
 
 from plywise import games
@@ -25,16 +27,29 @@ class PortableGame:
         kind = self.game.position_class
         if kind is None or (self.source is not None and kind.__module__ != "__main__"):
             return self.game.name, self.source, None, {}
-        # The compiler reads the source, which for a notebook's cell is in linecache alone.
         scope = [*vars(kind).values(), *vars(sys.modules[kind.__module__]).values()]
-        files = {one.__code__.co_filename for one in scope if isinstance(one, FunctionType)}
-        return self.game.name, None, self.game.start, {f: linecache.getlines(f) for f in files}
+        return self.game.name, None, self.game.start, sources_of(scope)
 
     def __setstate__(self, state: _State) -> None:
         name, self.source, start, files = state
-        for file, lines in files.items():
-            linecache.cache[file] = (sum(map(len, lines)), None, lines, file)
+        remember_sources(files)
         if self.source is not None:
             self.game = loading.from_source(name, self.source)
         else:
             self.game = games.find(name) if start is None else games.of(start)
+
+
+def sources_of(values: Iterable[object]) -> dict[str, list[str]]:
+    """The text behind those of the values that are functions from a script or a notebook.
+
+    The compiler and tracebacks read it, and another machine could not find it.
+    """
+    main = getattr(sys.modules["__main__"], "__file__", None)
+    files = {one.__code__.co_filename for one in values if isinstance(one, FunctionType)}
+    cells = [file for file in files if file == main or not os.path.exists(file)]
+    return {file: lines for file in cells if (lines := linecache.getlines(file))}
+
+
+def remember_sources(files: Mapping[str, list[str]]) -> None:
+    for file, lines in files.items():
+        linecache.cache[file] = (sum(map(len, lines)), None, lines, file)

@@ -1,0 +1,1 @@
+"""Users' own players. Each runs in a process of its own, which guards against mistakes only."""

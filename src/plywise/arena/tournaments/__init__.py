@@ -1,0 +1,1 @@
+"""Round robins and gauntlets: their entrants, games, ratings and reports."""
