@@ -1,0 +1,1 @@
+"""OpenSpiel's games, as `openspiel:NAME`, and its bots. They need the `openspiel` extra."""
