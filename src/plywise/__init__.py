@@ -24,10 +24,11 @@ from plywise.jit import replaced
 
 if TYPE_CHECKING:
     from plywise.api.checking import check
+    from plywise.api.naming import format_position, move_name
     from plywise.api.positions import count, list_games, moves, new_game, position, svg, warm
     from plywise.api.searching import Engine, analyse, analyze, solve
     from plywise.api.trees import compare_orders, exercise, tree
-    from plywise.arena import match, train
+    from plywise.arena import match, player, tournament, train
     from plywise.bench import run_bench
     from plywise.cli.play import play
     from plywise.games.chess.book import build_book
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "plywise.api.checking": ("check",),
+    "plywise.api.naming": ("format_position", "move_name"),
     "plywise.api.positions": (
         "count",
         "list_games",
@@ -46,7 +48,7 @@ _HOMES = {
     ),
     "plywise.api.searching": ("Engine", "analyse", "analyze", "solve"),
     "plywise.api.trees": ("compare_orders", "exercise", "tree"),
-    "plywise.arena": ("match", "train"),
+    "plywise.arena": ("match", "player", "tournament", "train"),
     "plywise.bench": ("run_bench",),
     "plywise.cli.play": ("play",),
     "plywise.games.chess.book": ("build_book",),
@@ -79,17 +81,21 @@ __all__ = [
     "compare_orders",
     "count",
     "exercise",
+    "format_position",
     "list_games",
     "match",
+    "move_name",
     "moves",
     "new_game",
     "play",
+    "player",
     "position",
     "replaced",
     "review_games",
     "run_bench",
     "solve",
     "svg",
+    "tournament",
     "train",
     "tree",
     "warm",

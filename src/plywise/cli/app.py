@@ -28,6 +28,7 @@ COMMANDS = {
     "games": "tools:games",
     "check": "tools:check",
     "match": "match:match",
+    "tournament": "tournament:tournament",
     "train": "tools:train",
     "bench": "tools:bench",
     "warm": "tools:warm",
