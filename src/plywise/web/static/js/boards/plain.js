@@ -1,64 +1,62 @@
-/** Any game at all: its diagram, and a button for each move. */
+/** Any game at all: a board to click if the server has found one, and a button for each other move. */
 
-import { classes, fill, h } from "../dom.js";
+import { classes, fill, h, stylesheet } from "../dom.js";
 import { button } from "../parts/controls.js";
+import { createGrid } from "./grid/index.js";
 
-const LONGEST_GRID_ROW = 26;
+await stylesheet("grid");
+
+export const flips = true;
+
 const NATURAL = new Intl.Collator("en", { numeric: true });
-
-/**
- * The diagram as rows of single marks, if that is what it is.
- * @param {string[]} diagram
- */
-function gridOf(diagram) {
-  const spaced = diagram.every((line) => /^\S( \S)*$/u.test(line.trim()));
-  const rows = diagram.map((line) => [...(spaced ? line.replaceAll(" ", "") : line)]);
-  const width = rows[0]?.length;
-  const even = rows.every((row) => row.length === width && !row.includes(" "));
-  return even && rows.length > 1 && width <= LONGEST_GRID_ROW ? rows : null;
-}
-
-/** @param {string} mark */
-const cell = (mark) =>
-  h("span", { "data-mark": mark }, mark === "." ? h("span", { class: "unseen" }, "empty") : mark);
 
 /** @type {BoardKind["create"]} */
 export function create(host) {
-  const element = h("div", { class: "board plain" });
+  const element = h("div", { class: "board" });
+  const tray = h("div", { class: "tray move-buttons", role: "group", "aria-label": "Moves" });
+  /** @type {Scene} */
+  let scene = { view: {} };
+  const grid = createGrid(host, offer);
+
+  /** @param {Step[]} moves */
+  const buttons = (moves) =>
+    moves
+      .toSorted((a, b) => NATURAL.compare(a.label, b.label))
+      .map(({ move, label }) =>
+        button(label, () => scene.active && host.play(move), {
+          "data-spot": move,
+          "aria-disabled": !scene.active,
+          class: classes(scene.arrows?.find((arrow) => arrow.move === move)?.tone),
+        }),
+      );
+
+  /** @param {Child} question What the board asks, in place of the other moves. */
+  function offer(question) {
+    const { moves, board } = scene.view;
+    const captions = board.captions.join(" · ");
+    fill(
+      tray,
+      question || [
+        captions && h("span", { class: "aside" }, captions),
+        buttons(moves.filter((/** @type {GridMove} */ move) => !move.path)),
+      ],
+    );
+  }
+
   return {
     element,
-    show({ view, active, arrows = [] }) {
-      const grid = gridOf(view.diagram);
-      /** @type {Step[]} */
-      const moves = view.moves.toSorted((/** @type {Step} */ a, /** @type {Step} */ b) =>
-        NATURAL.compare(a.label, b.label),
-      );
-      const buttons = new Map(
-        moves.map(({ move, label }) => [
-          label,
-          button(label, () => active && host.play(move), {
-            "data-spot": move,
-            "aria-disabled": !active,
-            class: classes(arrows.find((arrow) => arrow.move === move)?.tone),
-          }),
-        ]),
-      );
-      // Where the last row names the moves, as numbered columns do, its marks become their buttons.
-      const footer = grid?.at(-1) ?? [];
-      const keyed =
-        new Set(footer).size === footer.length &&
-        moves.every(({ label }) => footer.includes(label));
-      const marks = grid?.map((row) =>
-        row.map((mark) => (keyed && row === footer && buttons.get(mark)) || cell(mark)),
-      );
-      fill(
-        element,
-        grid
-          ? h("div", { class: "grid", style: `--columns: ${footer.length}` }, marks)
-          : h("pre", {}, view.diagram.join("\n")),
-        !keyed &&
-          h("div", { class: "tray", role: "group", "aria-label": "Moves" }, [...buttons.values()]),
-      );
+    tray,
+    show(next) {
+      scene = next;
+      const { board, diagram, moves } = scene.view;
+      element.classList.toggle("plain", !board);
+      if (!board) {
+        fill(element, h("pre", {}, diagram.join("\n")));
+        fill(tray, buttons(moves));
+        return;
+      }
+      if (!element.contains(grid.element)) fill(element, grid.element);
+      grid.show(scene);
     },
   };
 }

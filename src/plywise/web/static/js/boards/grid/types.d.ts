@@ -1,0 +1,32 @@
+/** The board that the server has found in a game's text. Cells are known by their place in `cells`. */
+interface GridBoard {
+  /** `x` and `y` are in cells. `row` and `column` are what people call them. */
+  cells: { x: number; y: number; mark: string; row: string; column: string }[];
+  /** By mark. An empty cell's mark is not here. */
+  pieces: Record<string, GridPiece>;
+  style: "plain" | "checkered" | "drop" | "hexagonal";
+  labelled: [rows: boolean, columns: boolean];
+  colours: string[];
+  /** The player whose pieces start at the bottom, if the players have ends. */
+  nearest: number | null;
+  highlights: number[];
+  captions: string[];
+}
+
+interface GridPiece {
+  colour: string | null;
+  text: string;
+  player?: number;
+  scenery?: boolean;
+}
+
+interface GridMove {
+  move: string;
+  label: string;
+  /** The cells to click. A move without any has a button. */
+  path?: number[];
+  /** Those that may be skipped. */
+  via?: number[];
+  unordered?: boolean;
+  changes?: Record<string, string>;
+}
