@@ -12,8 +12,8 @@ from typing import Annotated, Any
 import typer
 
 from plywise import games, paths, text
-from plywise.api import searching
-from plywise.api.positions import new_game
+from plywise.api import own_values, searching
+from plywise.api.positions import new_session
 from plywise.base.analyst import Analyst
 from plywise.base.entry import OPPONENT
 from plywise.base.game_type import GameType
@@ -113,7 +113,7 @@ def play(
     """Plays a game at the prompt, and returns it as it stood at the end."""
     with loading.blaming_rules():
         found = games.find(game) if isinstance(game, str) else games.resolve(game)[0]
-        session = new_game(found if isinstance(game, str) else game, position, seed=seed, **options)
+        session = new_session(found if isinstance(game, str) else game, position, seed=seed, **options)
         request = Request(Limit(depth, time, nodes), algorithm, level=_level(found, level))
         request = searching.checked(found, "play", replace(request, options=options))
         with closing(found.analyst()) as analyst:
@@ -124,7 +124,7 @@ def play(
             finally:
                 if output:
                     terminal.save(Path(output))
-    return terminal.session
+    return own_values.session(terminal.session)
 
 
 def typed_line(prompt: str) -> str | None:

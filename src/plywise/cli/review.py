@@ -126,6 +126,11 @@ def _emit(run: ReviewRun, games: Iterator[ReviewedGame]) -> None:
 def show_game(number: int, game: ReviewedGame, every: bool) -> None:
     title = f" ({game.title})" if game.title else ""
     show(f"\n[bold]Game {number}: {safe(' - '.join(game.players) + title)}[/]")
+    if game.extra.get("opening"):
+        show(safe("{eco} {name}".format_map(game.extra["opening"])))
+    if game.extra.get("winner") is not None and (points := game.extra.get("points")):
+        winner = safe(game.players[game.extra["winner"]])
+        show(f"Won by {winner}: {points} point{'s' * (points > 1)}")
     listed = [move for move in game.moves if move.verdict or every]
     width = max((len(move.label) for move in listed), default=0)
     for move in listed:
@@ -142,6 +147,7 @@ def _show_move(move: ReviewedMove, width: int) -> None:
     """Lines are left unwrapped, so that a position can be copied whole."""
     verdict = f"[{_COLOURS[move.verdict]}]{move.verdict}[/] " if move.verdict else ""
     loss = f"(loses {move.loss:.3g})" if move.loss else ""
+    verdict += "[dim]book[/] " * bool(move.extra.get("book"))
     evaluation = move.extra.get("evaluation", "")
     show(f"{safe(f'{move.label:{width}} {evaluation:>7}')}  {verdict}{loss}".rstrip())
     better = move.extra.get("line_label") or move.best_label
