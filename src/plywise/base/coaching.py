@@ -85,6 +85,10 @@ class Coach:
 
     measures: tuple[Measure, ...] = (Measure("mean_loss", "Mean loss", -1, ("moves",)),)
     """The first is the one by which the player's progress is told."""
+    event_label = ""
+    """If the measures compare only among games with one `event`, what that is: "Board"."""
+    game_boundary: re.Pattern[bytes] | None = None
+    """If files are large: what ends between two games, so that a file may be read in pieces."""
     phases: tuple[str, ...] = ("opening", "middlegame", "endgame")
     advice: Mapping[str, str] = {}
     """For a phase, a kind of decision or a kind of error: a sentence on how to do better."""

@@ -95,7 +95,7 @@ class Judge(Generic[P]):
                 line = [name, *candidate.line[1:]]
                 return best, replace(candidate, move=name, line=line, code=move)
         limit = request.limit
-        if not best.plies:
+        if not best.plies and getattr(analysis, "method", None) != "mcts":  # MCTS has no depth.
             limit = Limit(
                 max(1, analysis.depth - 1),
                 limit.time and EXTRA_EFFORT * limit.time,

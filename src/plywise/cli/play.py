@@ -113,7 +113,9 @@ def play(
     """Plays a game at the prompt, and returns it as it stood at the end."""
     with loading.blaming_rules():
         found = games.find(game) if isinstance(game, str) else games.resolve(game)[0]
-        session = new_session(found if isinstance(game, str) else game, position, seed=seed, **options)
+        session = new_session(
+            found if isinstance(game, str) else game, position, seed=seed, **options
+        )
         request = Request(Limit(depth, time, nodes), algorithm, level=_level(found, level))
         request = searching.checked(found, "play", replace(request, options=options))
         with closing(found.analyst()) as analyst:

@@ -80,13 +80,14 @@ def parts_of(source: Source, options: Mapping[str, object], named: GameType | No
         found = games_in(converted or texts.decode(data), named)
     # A pipe can be read only once.
     plain = not (isinstance(source, Upload) or converted or found[1:]) and Path(name).is_file()
-    parts = []
-    for plain_game, text in found:
-        game = plain_game.selected(options)
-        own = {option.name for option in game.entry.options if "review" in option.commands}
-        checked = game.options("review", {key: options[key] for key in options.keys() & own})
-        parts.append(Part(name, game, checked, Path(name) if plain else text))
-    return parts
+    return [part_of(name, game, options, Path(name) if plain else text) for game, text in found]
+
+
+def part_of(name: str, game: GameType, options: Mapping[str, object], content: Path | str) -> Part:
+    game = game.selected(options)
+    own = {option.name for option in game.entry.options if "review" in option.commands}
+    checked = game.options("review", {key: options[key] for key in options.keys() & own})
+    return Part(name, game, checked, content)
 
 
 def check_options(parts: Sequence[Part], options: Mapping[str, object]) -> None:
