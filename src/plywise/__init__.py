@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from plywise.bench import run_bench
     from plywise.cli.play import play
     from plywise.games.chess.book import build_book
+    from plywise.study.coach.public import import_games, insights, practice
     from plywise.study.review import review_games
 
 _HOMES = {
@@ -52,6 +53,7 @@ _HOMES = {
     "plywise.bench": ("run_bench",),
     "plywise.cli.play": ("play",),
     "plywise.games.chess.book": ("build_book",),
+    "plywise.study.coach.public": ("import_games", "insights", "practice"),
     "plywise.study.review": ("review_games",),
 }
 
@@ -82,6 +84,8 @@ __all__ = [
     "count",
     "exercise",
     "format_position",
+    "import_games",
+    "insights",
     "list_games",
     "match",
     "move_name",
@@ -90,6 +94,7 @@ __all__ = [
     "play",
     "player",
     "position",
+    "practice",
     "replaced",
     "review_games",
     "run_bench",

@@ -30,6 +30,7 @@ class MinesweeperCoach(Coach):
         clicks.KNOWN_MINE: "Check a flag before you chord on it: one wrong flag loses the game.",
         POOR_GUESS: "When you must guess, take a safe cell whose number would tell you something.",
     }
+    event_label = "Board"
     reviewer: MinesweeperReviewer
 
     def facts(self, record: ClickRecord) -> GameFacts:
