@@ -76,3 +76,14 @@ def test_nobody_resigns_for_the_engine():
     out = play("tictactoe", typed=["resign 1", "resign"])
     assert "only your own side" in out
     assert "O wins" in out
+
+
+def test_an_agent_takes_the_engines_seat_and_forfeits_if_it_crashes(tmp_path):
+    (tmp_path / "bots.py").write_text(
+        "def agent(position, seconds):\n"
+        "    moves = list(position.moves())\n"
+        "    return moves[0] if len(moves) == 8 else 1 / 0\n"
+    )
+    out = play("tictactoe", "--opponent", f"{tmp_path / 'bots.py'}:agent", typed=["b2", "c2"])
+    assert out.count("O: ") == 1
+    assert "X wins: crash: ZeroDivisionError" in out

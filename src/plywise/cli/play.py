@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 import sys
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,6 +14,7 @@ import typer
 from plywise import games, paths, text
 from plywise.api import own_values, searching
 from plywise.api.positions import new_session
+from plywise.arena.players import ForfeitError, Opponent
 from plywise.base.analyst import Analyst
 from plywise.base.entry import OPPONENT
 from plywise.base.game_type import GameType
@@ -56,6 +57,9 @@ def play_command(
         str | None, typer.Option(help="The engine's, by number or name. By default, the highest.")
     ] = None,
     algorithm: Annotated[str, typer.Option(help="The opponent, as in analyse.")] = "engine",
+    opponent: Annotated[
+        str | None, typer.Option(help="Any player of `match`, such as FILE.py:NAME or uci:PATH.")
+    ] = None,
     depth: Depth = None,
     time: Time = None,
     nodes: Nodes = None,
@@ -80,6 +84,7 @@ def play_command(
         side=side,
         level=level,
         algorithm=algorithm,
+        opponent=opponent,
         seed=seed,
         output=output,
         tutor=tutor,
@@ -96,12 +101,13 @@ def play_command(
 
 
 def play(
-    game: Any,
-    position: Any = None,
+    game: object,
+    position: object = None,
     *,
     side: str | int = "first",
     level: str | int | None = None,
     algorithm: str = "engine",
+    opponent: object = None,
     depth: int | None = None,
     time: float | None = None,
     nodes: int | None = None,
@@ -110,22 +116,29 @@ def play(
     tutor: bool = False,
     **options: Any,
 ) -> Session:
-    """Plays a game at the prompt, and returns it as it stood at the end."""
-    with loading.blaming_rules():
+    """Plays a game at the prompt, and returns it as it stood at the end.
+
+    `opponent` is any player that `match` takes, such as your own function, in the engine's place.
+    """
+    if opponent is None and (callable(algorithm) or ":" in algorithm):
+        opponent, algorithm = algorithm, "engine"
+    with loading.blaming_rules(), ExitStack() as stack:
         found = games.find(game) if isinstance(game, str) else games.resolve(game)[0]
         session = new_session(
             found if isinstance(game, str) else game, position, seed=seed, **options
         )
         request = Request(Limit(depth, time, nodes), algorithm, level=_level(found, level))
         request = searching.checked(found, "play", replace(request, options=options))
-        with closing(found.analyst()) as analyst:
-            analyst.check(request)
-            terminal = _Terminal(session, analyst, request, _humans(session, str(side)), tutor)
-            try:
-                terminal.run()
-            finally:
-                if output:
-                    terminal.save(Path(output))
+        analyst = stack.enter_context(closing(found.analyst()))
+        analyst.check(request)
+        terminal = _Terminal(session, analyst, request, _humans(session, str(side)), tutor)
+        if opponent is not None:
+            terminal.opponent = stack.enter_context(closing(Opponent(session.game, opponent)))
+        try:
+            terminal.run()
+        finally:
+            if output:
+                terminal.save(Path(output))
     return own_values.session(terminal.session)
 
 
@@ -178,6 +191,7 @@ class _Terminal:
         tutor: bool,
     ) -> None:
         self.session = session
+        self.opponent: Opponent | None = None
         self._analyst = analyst
         self._request = request
         self._humans = humans
@@ -200,7 +214,8 @@ class _Terminal:
         show(f"[bold]{safe(result_words(self._names, result))}[/]")
 
     def save(self, file: Path) -> None:
-        players = ["You" if seat in self._humans else "Plywise" for seat in range(len(self._names))]
+        other = self.opponent.name if self.opponent else "Plywise"
+        players = ["You" if seat in self._humans else other for seat in range(len(self._names))]
         paths.write_atomically(file, self.session.record(players))
         show(f"Saved in {safe(file)}.")
 
@@ -220,7 +235,13 @@ class _Terminal:
     def _reply(self) -> None:
         session = self.session
         name, seed = self._names[session.turn], (session.seed + len(session.steps)) % 2**63
-        session.apply(self._analyst.choose(session, replace(self._request, seed=seed)))
+        player = self.opponent or self._analyst
+        try:
+            session.apply(player.choose(session, replace(self._request, seed=seed)))
+        except ForfeitError as error:
+            show(safe(error.traceback or error))
+            session.concede(session.turn, str(error))
+            return
         show(f"{safe(name)}: [bold]{safe(session.steps[-1].label)}[/]")
         self._events()
 
