@@ -155,6 +155,28 @@ def test_an_agent_plays_the_built_in_games(game):
     assert (result.games, result.forfeits) == (2, [])
 
 
+DOCUMENTED = {
+    "connect4": ("4", "p.mark(0, 3) == 'X' and p.theirs == 1 << 21 and p.mine == 0"),
+    "tictactoe": ("b2", "[p.owner(4), p.owner(0), p.geometry.rows, p.geometry.k] == [0, -1, 3, 3]"),
+    "chess": ("e4", "p.ours & p.pawns == 0xFF00 and p.ours & p.kings == 16 and not p.checkers()"),
+    "fanorona": ("e2-e3A", "p.stones(0) >> 24 & 1 and not p.stones(0) >> 14 & 1"),
+    "backgammon": (None, "p.board.mover.counts()[5] == 5 and p.board.other.pips() == 167"),
+    "pig": (None, "(p.scores, p.total, p.goal, list(p.moves())) == ((0, 0), 0, 100, [0])"),
+}
+
+
+@pytest.mark.parametrize("game", DOCUMENTED)
+def test_positions_have_the_members_that_the_manual_promises(game):
+    action, claim = DOCUMENTED[game]
+    session = plywise.new_game(game, seed=1)
+    if action:
+        session.apply(action)
+    position = session.position
+    assert eval(claim, {"p": position})
+    assert plywise.position(game, plywise.format_position(position)) == position
+    assert plywise.move_name(position, first(position, None)) == session.legal()[0]
+
+
 def test_a_chess_agent_may_think_in_python_chess_and_its_traceback_is_in_the_pgn(tmp_path):
     def agent(position, seconds):
         board = chess.Board(plywise.format_position(position))

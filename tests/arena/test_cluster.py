@@ -93,6 +93,23 @@ def test_a_cluster_that_loses_its_workers_says_so_and_in_the_end_gives_the_local
     assert (tmp_path / "remote").read_text() == (tmp_path / "local").read_text()
 
 
+def test_a_tournament_of_agents_gives_the_local_table(cluster, tmp_path):
+    def highest(position, seconds):
+        return max(position.moves())
+
+    cluster.start()
+    cluster.add_workers(1)
+    bot = tmp_path / "bot.py"
+    bot.write_text("def agent(position, seconds): return 1 / 0")
+    field = ("connect4", highest, bot, "random")
+    local = plywise.tournament(*field, games=2, workers=1)
+    remote = plywise.tournament(
+        *field, games=2, scheduler=cluster.address, progress=lambda *_: bot.unlink(missing_ok=True)
+    )
+    assert (remote.table, remote.forfeits) == (local.table, local.forfeits)
+    assert "ZeroDivisionError" in remote.forfeits[0].traceback
+
+
 @pytest.mark.parametrize("lacking", ["scheduler", "worker"])
 def test_a_part_of_the_cluster_that_lacks_plywise_is_named_in_one_line(cluster, lacking):
     cluster.start(has_plywise=lacking != "scheduler")

@@ -96,7 +96,7 @@ class Tally:
         game = plan.game
         self._setting = game.autoplay().setting(plan.options) if game.can("autoplay") else {}
         self._for_points = not plan.solo and game.notation.counts_points()
-        self._max_score = hooks.max_score(game.notation.start()) if self._for_points else 1.0
+        self._max_score = hooks.max_score(game.notation.start())
 
     @property
     def count(self) -> int:
@@ -155,13 +155,14 @@ class Tally:
             "forfeits": list(self._forfeits),
         }
         if plan.solo:
+            (low, high), most = self._points.interval(), max(self._max_score, self._points.largest)
             rate = self._signs[1] / max(1, self.count)
             return SoloResult(
                 **common,
                 win_rate=rate,
                 interval=statistics.wilson(rate, self.count),
                 mean=self._points.mean,
-                mean_interval=self._points.interval(),
+                mean_interval=(max(low, -most), min(high, most)),
                 setting=self._setting,
             )
         elo, interval = statistics.elo(self._shares)

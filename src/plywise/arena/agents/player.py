@@ -25,7 +25,7 @@ UNTIMED_SECONDS = 10.0
 """For a move in a match that sets no time."""
 UNTIMED_SEARCH_SECONDS = 300.0
 """The same for one of our searches, which has a depth or a node limit."""
-GRACE_SECONDS = 1.0
+GRACE_SECONDS = 0.5
 """Past its time for a move, before an agent is taken to hang."""
 MEMORY_MB = 1024
 SEARCH_MEMORY_MB = 2048
