@@ -7,7 +7,7 @@ from unittest import mock
 import numpy as np
 
 from plywise import jit
-from plywise.learning import td, value
+from plywise.learning import features, td, value
 from plywise.search import hooks
 
 ROWS = 2**14
@@ -25,7 +25,8 @@ class TreeStrap(td.Players):
     def sample(self, position, target):
         if self.samples < ROWS:
             self.targets[self.samples] = target
-            td.Players.record(self, position)
+            count = features.list_inputs(position, self.first.encoder.fields)
+            td.store(self, count, position.player)
 
     def choose(self, evaluator, position, count):
         sign, best, chosen = hooks.sign(position), -math.inf, 0

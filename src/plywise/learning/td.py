@@ -87,11 +87,11 @@ class Players(jit.Struct):
             self.samples += 1
         elif self.samples < len(self.rows):
             count = features.list_inputs(position, self.first.encoder.fields)
-            _store(self, count, int(position.player))
+            store(self, count, int(position.player))
 
 
 @jit.kernel
-def _store(players: Players, count: int, player: int) -> None:
+def store(players: Players, count: int, player: int) -> None:
     encoder, sample = players.first.encoder, players.samples
     features.encode(encoder, count, player)
     for at in range(players.rows.shape[1]):
