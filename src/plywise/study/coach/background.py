@@ -28,7 +28,8 @@ class BackgroundReviewer:
         self.fault: str | None = None
         """What paused it, if the user did not."""
         self._changed = changed
-        self._closed = self._cut_short = False
+        self._cut_short = False
+        self._closed = threading.Event()
         self._pool: jobs.Pool | None = None
         self._reported = 0.0
         self._woken = threading.Event()
@@ -47,12 +48,12 @@ class BackgroundReviewer:
         self.wake()
 
     def close(self) -> None:
-        self._closed = True
+        self._closed.set()
         self.pause(True)
         self._thread.join(STOP_SECONDS)
 
     def _run(self) -> None:
-        while not self._closed:
+        while not self._closed.is_set():
             self._woken.wait(LOOK_SECONDS)
             self._woken.clear()
             if self.paused:
@@ -73,6 +74,7 @@ class BackgroundReviewer:
             if not self.paused:
                 self.queue.work(pool, self._progress)
         self._changed()
+        self._closed.wait(REPORT_SECONDS)  # What still waits is in another process's hands.
 
     def _progress(self, what: str, done: float, total: float) -> None:
         if time.monotonic() - self._reported > REPORT_SECONDS:

@@ -58,7 +58,11 @@ function bars(rows, tones) {
       h("strong", {}, figure),
     ),
   );
-  return [h("div", { class: "coach-bars" }, items), legend(tones)];
+  const key = legend(tones);
+  if (rows.some(({ games }) => games < FEW_GAMES)) {
+    key.append(h("small", {}, `pale: under ${FEW_GAMES} games`));
+  }
+  return [h("div", { class: "coach-bars" }, items), key];
 }
 
 /**

@@ -61,7 +61,7 @@ export async function insightsView(search, overview, signal) {
   const element = h("div", { class: "form" });
   const newest = latest(signal);
   // A user's own game is known only while it is served.
-  const { sides } = await findGame(search.game, signal);
+  const { sides, opponent } = await findGame(search.game, signal);
   const { event: _, ...scope } = search;
   let drawn = 0;
 
@@ -91,7 +91,7 @@ export async function insightsView(search, overview, signal) {
     const within = { view: "games", ...scope, event: event?.chosen, measure: key };
     const href = (/** @type {Json} */ { games, id, skip }) =>
       link("coach", games === 1 ? { view: "review", id } : { ...within, skip, only: games });
-    const aside = `Mean ${rounded(mean)}. ${BETTER[better + 1]}.`;
+    const aside = `Mean ${rounded(mean)}. ${BETTER[better + 1]}. The line is a moving mean.`;
     return card(`${label} over time`, aside, trendChart(points, href));
   }
 
@@ -112,7 +112,7 @@ export async function insightsView(search, overview, signal) {
         "div",
         { class: "coach-tiles" },
         tile("Games", counted(games), `${counted(reviewed)} reviewed`),
-        tile("Score", score, record),
+        tile(opponent ? "Score" : "Won", score, record),
         measures
           .slice(0, 2)
           .map((/** @type {Json} */ { label, mean, better }) =>
