@@ -27,13 +27,14 @@ from plywise.games.backgammon.rules.movegen import (
 from plywise.games.backgammon.rules.stakes import NOT_OFFERED, OFFERED, REFUSED, Cube, Terms
 
 NOT_ROLLED = -1
-NO_DOUBLE, DOUBLE, TAKE, PASS, BEAVER = range(-1, -6, -1)
+NO_DOUBLE, DOUBLE, TAKE, PASS, BEAVER, RACCOON = range(-1, -7, -1)
 CUBE_ACTIONS = {
     NO_DOUBLE: "no double",
     DOUBLE: "double",
     TAKE: "take",
     PASS: "pass",
     BEAVER: "beaver",
+    RACCOON: "raccoon",
 }
 
 
@@ -80,6 +81,8 @@ class Position(NamedTuple):
             cube = Cube(cube.value, cube.owner, OFFERED if move == DOUBLE else REFUSED)
         elif move == TAKE or move == BEAVER:
             cube = Cube(cube.value * (2 if move == TAKE else 4), 1 - turn, NOT_OFFERED)
+        elif move == RACCOON:
+            cube = Cube(2 * cube.value, cube.owner, NOT_OFFERED)
         elif roll != NOT_ROLLED:
             board, turn, roll = played(board, move), 1 - turn, NOT_ROLLED
         elif move != NO_DOUBLE:
@@ -113,6 +116,11 @@ class Position(NamedTuple):
         if self.player != CHANCE or self.outcome() is not None or self.cube.owner == 1 - self.turn:
             return False
         return self.terms.can_gain_by_doubling(self.turn, self.cube.value)
+
+    def may_raccoon(self) -> bool:
+        """Whether this may be just after a beaver. Only records hold raccoons, never our games."""
+        beavered = self.terms.beavers and self.cube.owner == 1 - self.turn and self.cube.value >= 4
+        return beavered and self.player == CHANCE
 
     def sides(self) -> Board:
         """The board with player 0 as its mover."""

@@ -142,3 +142,26 @@ def test_files_modelled_on_real_exports(reference_data, name, score, plays, prob
     review = reviewed((reference_data / "faults" / name).read_text())
     assert (review.score, len(review.problems)) == (score, problems)
     assert sum(move.kind == "play" for move in review.games[0].moves) == plays
+
+
+@pytest.mark.parametrize(
+    "redoubles",
+    [
+        "Beavers => 4\n  3)  Raccoons => 8                Takes\n  4) 21: 13/10",
+        "Doubles => 4\n  3)  Doubles => 8                 Takes\n  4) 21: 13/10",
+        "Beavers => 4\n  3)  Raccoons => 8\n  4) 21: 13/10",
+    ],
+)
+def test_a_raccoon_doubles_the_stakes_and_is_judged(redoubles):
+    rows = f"  1) 61: 13/6          31: 8/5 6/5\n  2)  Doubles => 2         {redoubles}"
+    review = reviewed(match(0, f"{rows}\n{' ' * 35}Wins 8 points"), annotate=True)
+    *_, double, beaver, raccoon, play = review.games[0].moves
+    assert (review.score, review.problems) == ([0, 8], [])
+    assert [one.error for one in (double, beaver, raccoon)] == [
+        "wrong double",
+        None,
+        "wrong raccoon",
+    ]
+    assert raccoon.loss == pytest.approx(-raccoon.value / 2, abs=1e-3)
+    assert plywise.position("backgammon", play.position).cube[:2] == (8, 1)
+    assert reviewed(review.annotated).games[0].moves == review.games[0].moves

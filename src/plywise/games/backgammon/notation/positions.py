@@ -22,6 +22,7 @@ from plywise.games.backgammon.position import (
     NO_DOUBLE,
     NOT_ROLLED,
     PASS,
+    RACCOON,
     TAKE,
     Position,
     position_of,
@@ -135,6 +136,8 @@ class BackgammonNotation(Notation[Position]):
             raise IllegalMoveError("the game is over")
         if _CUBE_WORDS.get(text) in cube_actions(position):
             return _CUBE_WORDS[text]
+        if _CUBE_WORDS.get(text) == RACCOON and position.may_raccoon():
+            return RACCOON
         if position.cube.offer == OFFERED:
             answers = " or ".join(CUBE_ACTIONS[action] for action in position.moves())
             raise IllegalMoveError(f"a double is on offer: answer {answers}")

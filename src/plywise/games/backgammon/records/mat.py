@@ -11,7 +11,7 @@ from plywise.base.coaching import iso_date
 from plywise.base.review import Problem
 from plywise.errors import InputError, LimitError
 from plywise.games.backgammon.notation import ids
-from plywise.games.backgammon.position import BEAVER, DOUBLE, position_of
+from plywise.games.backgammon.position import BEAVER, DOUBLE, RACCOON, position_of
 from plywise.games.backgammon.records.mat_rows import MAX_ROW, ROW_NUMBER, Rows
 from plywise.games.backgammon.records.record import GameRecord
 from plywise.games.backgammon.records.replay import Entry, Replay, StatedResult
@@ -161,7 +161,7 @@ def _replayed(
 def _limit(section: _Section, rows: Rows, replay: Replay) -> int:
     stated = section.tags.get("cubelimit", "")
     limit = cube_limit(int(stated) if re.fullmatch(_NUMBER, stated, _FLAGS) else 0)
-    if 1 << sum(entry.action in (DOUBLE, BEAVER) for entry in rows.entries) <= limit:
+    if 1 << sum(entry.action in (DOUBLE, BEAVER, RACCOON) for entry in rows.entries) <= limit:
         return limit
     if limit < USUAL_LIMIT:
         replay.report(

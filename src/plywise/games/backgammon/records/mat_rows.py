@@ -11,7 +11,7 @@ import re
 from plywise import text as texts
 from plywise.errors import InputError
 from plywise.games.backgammon.notation import ids
-from plywise.games.backgammon.position import BEAVER, DOUBLE, PASS, TAKE
+from plywise.games.backgammon.position import BEAVER, DOUBLE, PASS, RACCOON, TAKE
 from plywise.games.backgammon.records.replay import Entry
 
 MAX_ROW = 400
@@ -26,7 +26,7 @@ _CELL = re.compile(
     r"|wins?|loses|losses|resigns?)\b)",
     _FLAGS,
 )
-_ACTIONS = {"dou": DOUBLE, "red": DOUBLE, "tak": TAKE, "acc": TAKE, "bea": BEAVER}
+_ACTIONS = {"dou": DOUBLE, "red": DOUBLE, "tak": TAKE, "acc": TAKE, "bea": BEAVER, "rac": RACCOON}
 _ACTIONS |= dict.fromkeys(("dro", "pas", "rej"), PASS)
 _RIGHT_COLUMN = 18
 """A cell that starts this far in belongs to the right player."""
@@ -49,7 +49,6 @@ class Rows:
         self.ends_match = False
         self._aligned = any(re.search(r"\S {3}", row) or row.startswith("  ") for _, row in rows)
         self._first_row = True
-        self._beavered = False
         for line, row in rows:
             self._read_row(line, row.rstrip(), len(rows) > 2)
 
@@ -84,18 +83,13 @@ class Rows:
             self.ends_match |= "match" in rest.lower()
             if player is not None and (self.winner is None or word == "win"):
                 self.winner = player if word == "win" else 1 - player
-        elif self.fault or (self._beavered and _ACTIONS.get(word) == TAKE):
-            self._beavered = False
+        elif self.fault:
+            return
         elif mark["dice"]:
             dice = int(mark["dice"][0]), int(mark["dice"][-1])
             self._read_play(Entry(line, player, dice=dice), rest)
-            self._beavered = False
-        elif word in _ACTIONS:
-            doubled = bool(self.entries) and self.entries[-1].action == DOUBLE
-            self._beavered = doubled and _ACTIONS[word] in (DOUBLE, BEAVER)
-            self.entries.append(Entry(line, player, _ACTIONS[word], cube=number))
         else:
-            self._fail("raccoons are not reviewed", line)
+            self.entries.append(Entry(line, player, _ACTIONS[word], cube=number))
 
     def _read_play(self, roll: Entry, play: str) -> None:
         illegal = _ILLEGAL_PLAY.match(play)

@@ -22,6 +22,9 @@ from plywise.games.backgammon.position import (
     CUBE_ACTIONS,
     DOUBLE,
     NOT_ROLLED,
+    PASS,
+    RACCOON,
+    TAKE,
 )
 from plywise.games.backgammon.records.record import Event, GameRecord, on_roll
 from plywise.games.backgammon.rules.board import Board
@@ -96,6 +99,10 @@ class Replay:
         record = self.record
         if record.position.outcome() is not None:
             raise IllegalMoveError("the game goes on after its end")
+        latest = record.events[-1].move if record.events else None
+        if latest in (BEAVER, RACCOON) and entry.action is not None:
+            self._answer_redouble(latest, entry.action)
+            return
         if entry.player not in (None, record.position.actor()):
             if record.events or record.position.cube.offer == OFFERED:
                 raise IllegalMoveError(f"it is {record.players[record.position.actor()]}'s turn")
@@ -107,6 +114,16 @@ class Replay:
         else:
             record.position = record.position._replace(roll=ids.roll_of(*entry.dice))
             self._play(entry, last)
+
+    def _answer_redouble(self, redouble: int, action: int) -> None:
+        """A beaver or a raccoon counts as taken, whether or not the file says so."""
+        if action == PASS:
+            raise IllegalMoveError(f"a passed {CUBE_ACTIONS[redouble]} is not reviewed")
+        if action != TAKE:
+            if redouble == RACCOON:
+                raise IllegalMoveError("a redouble after a raccoon is not reviewed")
+            ids.checked(self.record.position.play(RACCOON))
+            self.record.add(RACCOON)
 
     def _turn_cube(self, entry: Entry, action: int) -> None:
         position = self.record.position._replace(roll=NOT_ROLLED)
@@ -122,6 +139,8 @@ class Replay:
             if entry.cube not in (None, 2 * position.cube.value):
                 reached = 2 * position.cube.value
                 self.report(f"a double to {entry.cube} is counted as one to {reached}", entry.line)
+        elif action == RACCOON:
+            raise IllegalMoveError("there is no beaver to raccoon")
         elif position.cube.offer != OFFERED:
             raise IllegalMoveError(f"there is no double to {CUBE_ACTIONS[action]}")
         self.record.position = position

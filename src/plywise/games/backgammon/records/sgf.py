@@ -18,6 +18,7 @@ from plywise.games.backgammon.position import (
     DOUBLE,
     NOT_ROLLED,
     PASS,
+    RACCOON,
     TAKE,
     Position,
     position_of,
@@ -135,10 +136,7 @@ def _take(replay: Replay, node: Node, last: bool) -> None:
         record.position = _set_up(record.position, properties)
     for player, colour in enumerate(_COLOURS):
         for value in properties.get(colour, ()):
-            entry = _entry(line, player, value.lower())
-            beavered = bool(record.events) and record.events[-1].move == BEAVER
-            if not (beavered and entry.action == TAKE):
-                replay.take(entry, last)
+            replay.take(_entry(line, player, value.lower()), last)
 
 
 def _entry(line: int, player: int, value: str) -> Entry:
@@ -204,10 +202,11 @@ def _set_up_text(position: Position) -> str:
     return f";PL[{colour}]AE[a:y]{stones}\n;CV[{cube.value}]\n;CP[{owner}]{offer}"
 
 
-def _event_text(event: Event, note: str) -> str:
+def _event_text(event: Event, note: str, raccooned: bool) -> str:
     player = event.position.actor()
-    if event.move == BEAVER:
-        return f";{_COLOURS[player]}[double]{note}\n;{_COLOURS[1 - player]}[take]"
+    if event.move in (BEAVER, RACCOON):
+        taken = "" if raccooned else f"\n;{_COLOURS[1 - player]}[take]"
+        return f";{_COLOURS[player]}[double]{note}{taken}"
     if event.move in _CUBE_WORDS:
         return f";{_COLOURS[player]}[{_CUBE_WORDS[event.move]}]{note}"
     letters = "".join(_letter(player, hop.start) + _letter(player, hop.end) for hop in event.hops)
@@ -244,7 +243,8 @@ def game_text(record: GameRecord, comments: Mapping[int, str] | None = None) -> 
     lines = [root, *([_set_up_text(start)] if start.board != START or start.cube != Cube() else [])]
     for number, event in enumerate(record.events):
         comment = (comments or {}).get(number)
-        lines.append(_event_text(event, f"C[{_escaped(comment)}]" if comment else ""))
+        raccooned = any(later.move == RACCOON for later in record.events[number + 1 : number + 2])
+        lines.append(_event_text(event, f"C[{_escaped(comment)}]" if comment else "", raccooned))
         if event.stood and not event.hops:
             lines.append(_set_up_text(event.stood))
     return "\n".join(lines) + ")\n"

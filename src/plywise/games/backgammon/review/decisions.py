@@ -111,7 +111,7 @@ class GameReview:
         )
 
     def _counts(self, event: Event, ranking: Ranking) -> bool:
-        if ranking.cube:
+        if event.position.roll == NOT_ROLLED:
             return event.move != NO_DOUBLE or is_cube_decision(ranking)
         # The filters may have left only the best play at the full depth.
         unsearched = self._engine.rank(event.position, Request(Limit(depth=1)))

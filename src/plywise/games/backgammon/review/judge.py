@@ -7,7 +7,14 @@ from plywise.errors import IllegalMoveError
 from plywise.game import Candidate, Limit, Request
 from plywise.games.backgammon.analyst import BackgammonAnalyst
 from plywise.games.backgammon.engine.ranking import Ranking, cube_ranking
-from plywise.games.backgammon.position import CUBE_ACTIONS, DOUBLE, NOT_ROLLED, Position
+from plywise.games.backgammon.position import (
+    CUBE_ACTIONS,
+    DOUBLE,
+    NO_DOUBLE,
+    NOT_ROLLED,
+    RACCOON,
+    Position,
+)
 
 
 class BackgammonJudge(Judge[Position]):
@@ -37,6 +44,10 @@ class BackgammonJudge(Judge[Position]):
             raise KeyboardInterrupt
         if move == DOUBLE and ranking.cube:
             return cube_ranking(position, ranking.cube, ranking.depth, forced=True)
+        if move == RACCOON:  # It doubles the stakes and changes nothing else.
+            taken = ranking.choice(NO_DOUBLE)
+            choices = [taken, taken._replace(move=RACCOON, equity=2 * taken.equity)]
+            return Ranking(sorted(choices, key=lambda choice: -choice.equity), ranking.depth)
         return ranking
 
     def loss(self, best: Candidate, played: Candidate) -> float:
@@ -46,4 +57,5 @@ class BackgammonJudge(Judge[Position]):
         if not judgement.verdict:
             return ""
         name, value = judgement.best_label.capitalize(), judgement.best.value
+        name = "Taking the beaver" if judgement.played.code == RACCOON else name
         return f"{name} is worth {value:+.3f}, {judgement.loss:.3f} more."
