@@ -7,6 +7,9 @@ from plywise.base.entry import Entry, Option
 MAX_MATCH_LENGTH = 25
 """As far as the match equity table goes."""
 
+DEPTH_3, DEPTH_4, TRUNCATED_ROLLOUT = "depth-3", "depth-4", "truncated-rollout"
+"""The levels of analysis."""
+
 _PLAYING = ("play", "match")
 
 BACKGAMMON = Entry(
@@ -54,6 +57,37 @@ BACKGAMMON = Entry(
             "Roll out the best plays, or the cube decision, with this many games each",
             ("analyse",),
             bounds=(0, 1_000_000),
+        ),
+        Option(
+            "truncate",
+            int,
+            None,
+            "Cut each game of a rollout short after this many turns",
+            ("analyse",),
+            bounds=(1, 100),
+        ),
+        Option(
+            "plays",
+            str,
+            "",
+            'The plays to roll out, as "8/5 6/5; 24/20", instead of the best',
+            ("analyse",),
+        ),
+        Option(
+            "analysis_level",
+            str,
+            None,
+            "How closely to look, in place of a depth",
+            ("analyse",),
+            choices=(DEPTH_3, DEPTH_4, TRUNCATED_ROLLOUT),
+        ),
+        Option(
+            "second_look",
+            str,
+            None,
+            "How a seeming error is checked: with no limit given, by a truncated rollout",
+            ("review",),
+            choices=("none", DEPTH_4, TRUNCATED_ROLLOUT),
         ),
         Option(
             "weights",

@@ -13,15 +13,22 @@ from plywise.base.game_type import GameType
 from plywise.base.session import Session
 from plywise.errors import InputError
 from plywise.game import CHANCE, Analysis, Candidate, Limit, Report, Request
+from plywise.games.backgammon.engine.levels import ANALYSIS_LEVELS
 from plywise.games.backgammon.engine.ranking import Choice, Ranking
 from plywise.games.backgammon.engine.resignation import certain_loss, most_at_stake
+from plywise.games.backgammon.engine.rollout import RolloutPlan
 from plywise.games.backgammon.engine.root import RootSearch
 from plywise.games.backgammon.evaluate import evaluator
 from plywise.games.backgammon.evaluate.cube import match_chance
 from plywise.games.backgammon.notation import ids
 from plywise.games.backgammon.notation.positions import BackgammonNotation, with_rules
 from plywise.games.backgammon.position import CUBE_ACTIONS, NO_DOUBLE, NOT_ROLLED, Position
-from plywise.games.backgammon.results import BackgammonAnalysis, BackgammonCandidate, CubeDecision
+from plywise.games.backgammon.results import (
+    BackgammonAnalysis,
+    BackgammonCandidate,
+    CubeDecision,
+    RolloutResult,
+)
 from plywise.games.backgammon.rules.stakes import OFFERED
 from plywise.games.backgammon.session import ACCEPT, REJECT, ROLL, BackgammonSession, resignation
 
@@ -32,6 +39,8 @@ CLEAR_CUBE = 0.3
 """In play, a cube decision that is this clear one roll ahead is searched no further."""
 RESIGNATION_SLACK = 1e-4
 
+_ROLLOUT_OPTIONS = ("rollout", "truncate", "plays")
+_ENGINE_OPTIONS = (*_ROLLOUT_OPTIONS, "analysis_level")
 _STATIC, _ONE_ROLL_AHEAD = Limit(depth=1), Limit(depth=2)
 
 
@@ -59,7 +68,7 @@ class BackgammonAnalyst(Analyst):
         return self._named(position, self._rank(position, request), request.top)
 
     def _textbook(self, position: Position, request: Request) -> Analysis:
-        if position.cube.offer == OFFERED or request.options.get("rollout"):
+        if position.cube.offer == OFFERED or any(map(request.options.get, _ENGINE_OPTIONS)):
             raise InputError("only the compiled engine weighs the cube and makes rollouts")
         position = position._replace(evaluator=self.engine(request.options).evaluator)
         analysis = super().search(position, request)
@@ -75,8 +84,14 @@ class BackgammonAnalyst(Analyst):
                 request.on_update(self._named(position, ranking, request.top))
 
         if noise is None:
-            rollout = self.game.option(request.options, "rollout")
-            return engine.rank(position, request, rollout=rollout, report=report)
+            level, limit = ANALYSIS_LEVELS.get(request.options.get("analysis_level")), request.limit
+            if level and limit.depth:
+                raise InputError("give either a depth or an analysis level, not both")
+            limited = (
+                replace(request, limit=replace(limit, depth=level.depth)) if level else request
+            )
+            rollout = self._rollout(position, request.options, level.rollout if level else None)
+            return engine.rank(position, limited, rollout=rollout, report=report)
         ranking = engine.rank(position, replace(request, limit=_STATIC))
         if noise:
             errors = random.Random(request.seed)
@@ -84,8 +99,23 @@ class BackgammonAnalyst(Analyst):
             ranking.choices.sort(key=lambda choice: -seen[choice.move])
         return ranking
 
+    def _rollout(
+        self, position: Position, options: Mapping[str, object], usual: RolloutPlan | None
+    ) -> RolloutPlan | None:
+        """The rollout that the options ask for. They override that of an analysis level."""
+        games, turns, names = (self.game.option(options, name) for name in _ROLLOUT_OPTIONS)
+        if not (games or usual):
+            if turns or names:
+                raise InputError("truncate and plays are for a rollout; say of how many games")
+            return None
+        if names and not position.dice():
+            raise InputError("the dice are not rolled, so there are no plays to roll out")
+        plan = usual or RolloutPlan(games)
+        plays = [self.notation.parse_move(position, one) for one in names.split(";") if one.strip()]
+        return RolloutPlan(games or plan.games, turns or plan.turns, list(dict.fromkeys(plays)))
+
     def _named(self, position: Position, ranking: Ranking, top: int | None) -> BackgammonAnalysis:
-        listed = ranking.choices[: top or LISTED_PLAYS]
+        listed = ranking.choices[: top or (None if ranking.choices[0].rollout else LISTED_PLAYS)]
         moves: list[Candidate] = [self.valued(position, choice) for choice in listed]
         best, cube, terms = listed[0], position.cube, position.terms
         in_match = (
@@ -107,7 +137,6 @@ class BackgammonAnalyst(Analyst):
 
     def valued(self, position: Position, choice: Choice) -> BackgammonCandidate:
         name = self.notation.name(position, choice.move)
-        interval = [choice.equity - choice.margin, choice.equity + choice.margin]
         return BackgammonCandidate(
             name,
             self.notation.format(position.play(choice.move)),
@@ -116,7 +145,8 @@ class BackgammonAnalyst(Analyst):
             choice.move,
             depth=choice.depth,
             chances=choice.chances.to_json(),
-            rollout={"games": choice.games, "interval": interval} if choice.games else None,
+            judge=choice.judge,
+            rollout=_rollout_result(choice),
         )
 
     def choose(self, session: Session, request: Request) -> str:
@@ -205,9 +235,18 @@ class BackgammonAnalyst(Analyst):
         return "\n".join([*lines, report.xgid])
 
 
+def _rollout_result(choice: Choice) -> RolloutResult | None:
+    if not choice.rollout:
+        return None
+    games, margin, turns = choice.rollout
+    interval = [choice.equity - margin, choice.equity + margin]
+    return {"games": games, "interval": interval, "turns": turns}
+
+
 def _effort(candidate: BackgammonCandidate) -> str:
-    rollout = candidate.rollout
-    return f"{rollout['games']:,} games" if rollout else f"depth {candidate.depth}"
+    if not (rollout := candidate.rollout):
+        return candidate.judge
+    return f"{rollout['games']:,} games" + f" of {rollout['turns']} turns" * bool(rollout["turns"])
 
 
 def cube_decision(position: Position, ranking: Ranking) -> CubeDecision | None:

@@ -27,18 +27,23 @@ CubeDecision = TypedDict(
 class RolloutResult(TypedDict):
     games: int
     interval: list[float]
+    turns: int | None
+    """After which each game was cut short."""
 
 
 class ListedMove(TypedDict):
     move: str
     value: float
     depth: int
+    judge: str
     chances: NamedChances
 
 
 @dataclass(frozen=True)
 class BackgammonCandidate(Candidate):
     depth: int = own_key()
+    judge: str = own_key()
+    """What gave the value: "depth 3", "truncated rollout" or "rollout"."""
     chances: NamedChances = own_key()
     rollout: RolloutResult | None = own_key()
 
@@ -59,6 +64,8 @@ class ReviewedDecision(ReviewedMove):
     """Its place among the record's events. A missed double shares that of the play after it."""
     counted: bool = own_key()
     """Whether the PR counts it as a decision."""
+    judge: str = own_key()
+    """What gave the verdict, or found none: "depth 3" or "truncated rollout", say."""
     phase: str = own_key()
     error: str | None = own_key()
     """For a cube action with a verdict: "missed double", "wrong take" and the like."""

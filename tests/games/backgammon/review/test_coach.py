@@ -110,3 +110,10 @@ def test_the_phases_are_those_that_players_name(mover, other, phase):
     counts = [[side.get(point, 0) for point in range(1, 26)] for side in (mover, other)]
     assert phase_of(ids.checked_board(*counts)) == phase
     assert phase in COACH.advice
+
+
+def test_the_date_of_an_sgfs_first_game_holds_for_the_match():
+    first, second = (COACH.facts(record).text for record in records(SESSION))
+    undated = second.replace("DT[2030-05-06]", "")
+    assert [record.date for record in records(first + undated)] == ["2030-05-06 19:30:00"] * 2
+    assert [record.date for record in records(undated + undated)] == [None, None]

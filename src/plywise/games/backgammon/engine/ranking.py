@@ -13,6 +13,16 @@ TIE_DECIMALS = 7
 """Equities that agree this far are equal."""
 
 
+class Sample(NamedTuple):
+    """How far a rollout has got."""
+
+    games: int
+    margin: float
+    """Half the width of the 95% interval."""
+    turns: int | None = None
+    """After which each game was cut short."""
+
+
 class Choice(NamedTuple):
     """A play or a cube action, valued for the player who makes it."""
 
@@ -20,10 +30,14 @@ class Choice(NamedTuple):
     equity: float
     chances: Chances
     depth: int
-    games: int = 0
-    """Rolled out."""
-    margin: float = 0.0
-    """Half the width of a rollout's 95% interval."""
+    rollout: Sample | None = None
+
+    @property
+    def judge(self) -> str:
+        """What gave the equity."""
+        if not self.rollout:
+            return f"depth {self.depth}"
+        return "truncated rollout" if self.rollout.turns else "rollout"
 
 
 class CubeEquities(NamedTuple):
@@ -32,6 +46,16 @@ class CubeEquities(NamedTuple):
     no_double: float
     take: float
     chances: Chances
+    samples: tuple[Sample, Sample] | None = None
+    """Of a rollout: for no double, and for the take."""
+
+    def sample(self, move: int) -> Sample | None:
+        """Of the rollout behind no double, or behind an answer to the double."""
+        if not self.samples:
+            return None
+        held, taken = self.samples
+        stakes = {TAKE: 1, PASS: 0, BEAVER: 2}
+        return held if move == NO_DOUBLE else taken._replace(margin=stakes[move] * taken.margin)
 
     def answers(self, beavers: bool) -> dict[int, float]:
         """The doubler's equity after each answer."""
@@ -74,10 +98,14 @@ def cube_ranking(
     answers = cube.answers(position.terms.beavers)
     if position.cube.offer == OFFERED:
         chances = cube.chances.flipped()
-        choices = [Choice(move, -equity, chances, depth) for move, equity in answers.items()]
+        choices = [
+            Choice(move, -equity, chances, depth, cube.sample(move))
+            for move, equity in answers.items()
+        ]
         return Ranking(sorted(choices, key=lambda choice: -choice.equity), depth, cube)
-    choices = [Choice(NO_DOUBLE, cube.no_double, cube.chances, depth)]
+    choices = [Choice(NO_DOUBLE, cube.no_double, cube.chances, depth, cube.sample(NO_DOUBLE))]
     if forced or position.may_double():
-        double = Choice(DOUBLE, min(answers.values()), cube.chances, depth)
+        answer = min(answers, key=lambda move: answers[move])
+        double = Choice(DOUBLE, answers[answer], cube.chances, depth, cube.sample(answer))
         choices.insert(0 if cube.doubles(position.terms.beavers) else 1, double)
     return Ranking(choices, depth, cube)

@@ -4,14 +4,28 @@ A roll's luck is its static value less the mean of all 21. That is zero on avera
 evaluation, so taking it away leaves the result unbiased and removes most of its variance.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from plywise import jit
-from plywise.games.backgammon.engine.ranking import Choice, CubeEquities, Ranking, cube_ranking
-from plywise.games.backgammon.engine.search import EQUITY, WIDTH, Worker, best_play, static_eval
+from plywise.games.backgammon.engine.ranking import (
+    Choice,
+    CubeEquities,
+    Ranking,
+    Sample,
+    cube_ranking,
+)
+from plywise.games.backgammon.engine.search import (
+    EQUITY,
+    WIDTH,
+    Worker,
+    back_up,
+    best_play,
+    static_eval,
+)
 from plywise.games.backgammon.evaluate.chances import (
     NOTHING,
     Chances,
@@ -20,7 +34,7 @@ from plywise.games.backgammon.evaluate.chances import (
 )
 from plywise.games.backgammon.evaluate.cube import doubled
 from plywise.games.backgammon.evaluate.network import PRUNING_WIDTH, pruning_sums
-from plywise.games.backgammon.position import BEAVER, NO_DOUBLE, PASS, Position
+from plywise.games.backgammon.position import Position
 from plywise.games.backgammon.rules.board import Board, stacked, stored
 from plywise.games.backgammon.rules.movegen import ROLL_CHANCE, ROLLS, played, random_roll
 from plywise.games.backgammon.rules.stakes import OFFERED
@@ -28,7 +42,6 @@ from plywise.games.backgammon.rules.stakes import OFFERED
 RESULT_WIDTH = EQUITY + 1
 """A game's result is the five chances and the equity."""
 MOST_TURNS = 1000
-"""A game that lasts longer is scored by static evaluation."""
 MOST_PLAYS = 4
 MARGIN = 0.08
 """Unless told how many, a rollout takes the plays within this of the best, and at least two."""
@@ -36,13 +49,31 @@ BATCH = 36
 Z95 = 1.96
 
 
+class RolloutPlan(NamedTuple):
+    games: int
+    turns: int = MOST_TURNS
+    """After so many, a game is cut short and scored by static evaluation."""
+    plays: Sequence[int] = ()
+    """Which to roll out. Without any, those near the best are."""
+
+
+class Start(NamedTuple):
+    """What the games of a rollout have in common."""
+
+    turn: int
+    cube_first: bool
+    """Whether the player on roll may still double before the first roll."""
+    turns: int
+
+
 def _play_out(
-    worker: Worker, board: Board, root: int, state: int, cube_first: bool, dice: int, out: jit.Array
+    worker: Worker, board: Board, state: int, start: Start, dice: int, out: jit.Array
 ) -> None:
+    root, cube_first, turns = start
     ladder, turn = worker.ladder, root
     row, sums = jit.scratch(np.float64, WIDTH), jit.scratch(np.float32, PRUNING_WIDTH)
     chances, equity, passed = NOTHING, 0.0, False
-    for number in range(MOST_TURNS):
+    for number in range(turns):
         if board.is_over() or worker.must_stop():
             break
         sign = 1.0 if turn == root else -1.0
@@ -67,9 +98,10 @@ def _play_out(
             equity += 0.0 if passed else sign * weight * row[EQUITY + state]
         board, turn = played(board, chosen), 1 - turn
     static_eval(worker, board, turn, row)
+    back_up(ladder, turn, row)
     end = stored_chances(row)
-    store_chances(chances.plus(end if turn == root else end.flipped(), 1.0), out)
-    out[EQUITY] = equity + (0.0 if passed else (1 if turn == root else -1) * row[EQUITY + state])
+    store_chances(chances.plus(end.flipped() if turn == root else end, 1.0), out)
+    out[EQUITY] = equity + (0.0 if passed else (-1 if turn == root else 1) * row[EQUITY + state])
 
 
 @jit.kernel
@@ -77,28 +109,30 @@ def roll_out(
     worker: Worker,
     boards: jit.Array,
     states: jit.Array,
-    turn: int,
-    cube_first: bool,
+    start: Start,
     dice: jit.Array,
     first: int,
     step: int,
     out: jit.Array,
 ) -> None:
-    """Fills `out[board, game]` with results for the player on roll. Boards share each game's dice.
-
-    `cube_first` says whether that player may still double before the first roll.
-    """
+    """Fills `out[board, game]` with results for the player on roll. Boards share their dice."""
     for task in range(first, len(boards) * len(dice), step):
         number, game = task // len(dice), task % len(dice)
         board, state = stored(boards[number]), states[number]
-        _play_out(worker, board, turn, state, cube_first, dice[game], out[number, game])
+        _play_out(worker, board, state, start, dice[game], out[number, game])
+
+
+class _Mean(NamedTuple):
+    equity: float
+    chances: Chances
+    sample: Sample
 
 
 @dataclass(frozen=True)
 class Rollout:
     share: Callable[[Callable[[Worker, int, int], None]], None]
     """Runs `task(worker, first, step)` on every thread."""
-    games: int
+    plan: RolloutPlan
     seed: int
 
     def rankings(self, position: Position, searched: Ranking, top: int | None) -> Iterator[Ranking]:
@@ -112,12 +146,12 @@ class Rollout:
     ) -> Iterator[Ranking]:
         least = searched.choices[0].equity - MARGIN
         close = sum(choice.equity >= least for choice in searched.choices[:MOST_PLAYS])
-        plays = searched.choices[: top or max(close, 2)]
+        plays = [*map(searched.choice, self.plan.plays)] or searched.choices[: top or max(close, 2)]
         boards = [position.play(play.move).board for play in plays]
         for means in self._means(boards, [0] * len(plays), 1 - position.turn, True):
             choices = [
-                Choice(play.move, -equity, chances.flipped(), play.depth, games, margin)
-                for play, (_, equity, chances, _, games, margin) in zip(plays, means, strict=True)
+                Choice(play.move, -equity, chances.flipped(), play.depth, sample)
+                for play, (equity, chances, sample) in zip(plays, means, strict=True)
             ]
             yield Ranking(sorted(choices, key=lambda choice: -choice.equity), searched.depth)
 
@@ -126,34 +160,31 @@ class Rollout:
         states = [0, doubled(position.turn, 0)] if live else [0]
         for means in self._means([position.board] * len(states), states, position.turn, False):
             held, taken = means[0], means[-1]
-            cube = CubeEquities(held.equity, taken.equity, held.chances)
-            ranking = cube_ranking(position, cube, depth)
-            margins = {NO_DOUBLE: held.margin, PASS: 0.0, BEAVER: 2 * taken.margin}
-            choices = [
-                choice._replace(games=held.games, margin=margins.get(choice.move, taken.margin))
-                for choice in ranking.choices
-            ]
-            yield replace(ranking, choices=choices)
+            cube = CubeEquities(
+                held.equity, taken.equity, held.chances, (held.sample, taken.sample)
+            )
+            yield cube_ranking(position, cube, depth)
 
     def _means(
         self, boards: list[Board], states: list[int], turn: int, cube_first: bool
-    ) -> Iterator[list[Choice]]:
+    ) -> Iterator[list[_Mean]]:
         """For the player on roll in each board."""
-        starts = stacked(boards), np.array(states), turn, cube_first
+        starts = stacked(boards), np.array(states), Start(turn, cube_first, self.plan.turns)
         sums, squares = np.zeros((len(boards), RESULT_WIDTH)), np.zeros(len(boards))
-        for first in range(0, self.games, BATCH):
-            done = min(self.games, first + BATCH)
+        truncated = self.plan.turns if self.plan.turns < MOST_TURNS else None
+        for first in range(0, self.plan.games, BATCH):
+            done = min(self.plan.games, first + BATCH)
             results = self._batch(starts, range(first, done))
             sums += results.sum(axis=1)
             squares += (results[:, :, EQUITY] ** 2).sum(axis=1)
             equities, chances = sums[:, EQUITY] / done, np.clip(sums[:, :EQUITY] / done, 0, 1)
             margins = Z95 * np.sqrt(np.maximum(squares / done - equities**2, 0) / max(done - 1, 1))
             yield [
-                Choice(NO_DOUBLE, float(equity), Chances(*row), 0, done, float(margin))
+                _Mean(float(equity), Chances(*row), Sample(done, float(margin), truncated))
                 for equity, row, margin in zip(equities, chances.tolist(), margins, strict=True)
             ]
 
-    def _batch(self, starts: tuple[jit.Array, jit.Array, int, bool], games: range) -> jit.Array:
+    def _batch(self, starts: tuple[jit.Array, jit.Array, Start], games: range) -> jit.Array:
         dice = np.array([jit.mix(jit.mix(self.seed) ^ game) for game in games])
         out = np.zeros((len(starts[0]), len(games), RESULT_WIDTH))
         self.share(lambda worker, first, step: roll_out(worker, *starts, dice, first, step, out))

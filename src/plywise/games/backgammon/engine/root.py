@@ -20,7 +20,7 @@ from plywise.games.backgammon.engine.ranking import (
     Ranking,
     cube_ranking,
 )
-from plywise.games.backgammon.engine.rollout import Rollout, roll_out
+from plywise.games.backgammon.engine.rollout import Rollout, RolloutPlan, Start, roll_out
 from plywise.games.backgammon.engine.search import EQUITY, WIDTH, Worker, back_up_all, search_boards
 from plywise.games.backgammon.evaluate.chances import Chances
 from plywise.games.backgammon.evaluate.cube import CubeLadder, doubled, ladder_of
@@ -71,7 +71,7 @@ class RootSearch:
         position: Position,
         request: Request,
         include: int | None = None,
-        rollout: int = 0,
+        rollout: RolloutPlan | None = None,
         report: Callable[[Ranking], None] | None = None,
     ) -> Ranking:
         """Values the plays, or before the roll the cube's actions, as deeply as the limit allows.
@@ -79,7 +79,7 @@ class RootSearch:
         The best `request.top` plays and the play `include` reach the full depth.
         """
         limit = Limit(depth=3) if rollout and request.limit.unset else request.limit
-        self._prepare(position, limit, request.threads, rollout > 0)
+        self._prepare(position, limit, request.threads, rollout is not None)
         wanted, seconds = request.top or 1, limit.seconds()
         deepening = (
             self._deepen_cube(position)
@@ -142,7 +142,7 @@ class RootSearch:
             successors(position.board, position.roll)
         if rollout:
             numbers = np.empty(1, np.int64)
-            roll_out.prepare(worker, boards, numbers, 0, False, numbers, 0, 1, rows)
+            roll_out.prepare(worker, boards, numbers, Start(0, False, 0), numbers, 0, 1, rows)
 
     def _share(self, task: Callable[[Worker, int, int], None]) -> None:
         """Runs `task(worker, first, step)` on every worker."""

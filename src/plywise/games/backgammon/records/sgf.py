@@ -80,9 +80,21 @@ def count(text: str) -> int:
 
 
 def read(text: str) -> Iterator[GameRecord | Problem]:
+    previous: GameRecord | None = None
     for game, (nodes, whole) in enumerate(_trees(text), 1):
         try:
             replay = _replayed(nodes, game)
+            record = replay.record
+            # GNU Backgammon gives a match's date and event only with its first game.
+            if previous and (previous.players, previous.number) == (
+                record.players,
+                record.number - 1,
+            ):
+                record.date, record.event = (
+                    record.date or previous.date,
+                    record.event or previous.event,
+                )
+            previous = record
             if not whole:
                 replay.report("the file ends in the middle of this game", nodes[-1][0])
             yield from replay.findings()

@@ -96,6 +96,7 @@ class GameReview:
             kind="play" if dice else "cube",
             event=number,
             counted=self._counts(event, ranking),
+            judge=chosen.judge,
             phase=phase_of(position.board),
             error=_cube_error(chosen.move, best.code) if judgement.verdict and not dice else None,
             illegal=True if event.stood else None,
@@ -122,6 +123,7 @@ class GameReview:
             "move": self._notation.name(position, choice.move),
             "value": round(choice.equity, 4) + 0.0,
             "depth": choice.depth,
+            "judge": choice.judge,
             "chances": choice.chances.to_json(),
         }
 

@@ -5,8 +5,11 @@ from dataclasses import replace
 from plywise.base.judge import Judge, Judgement
 from plywise.errors import IllegalMoveError
 from plywise.game import Candidate, Limit, Request
+from plywise.games.backgammon import TRUNCATED_ROLLOUT
 from plywise.games.backgammon.analyst import BackgammonAnalyst
+from plywise.games.backgammon.engine.levels import ANALYSIS_LEVELS
 from plywise.games.backgammon.engine.ranking import Ranking, cube_ranking
+from plywise.games.backgammon.engine.rollout import RolloutPlan
 from plywise.games.backgammon.position import (
     CUBE_ACTIONS,
     DOUBLE,
@@ -15,6 +18,13 @@ from plywise.games.backgammon.position import (
     RACCOON,
     Position,
 )
+
+SEEMING_ERROR = 0.004
+"""A smaller loss is within the second look's own noise."""
+MOST_RIVALS, RIVAL_MARGIN = 3, 0.02
+"""The plays that are rolled out beside the one made: at most so many, this close to the best."""
+PLAIN_BLUNDER, FEWER_GAMES = 0.15, 4
+"""A greater loss is settled by this many times fewer games."""
 
 
 class BackgammonJudge(Judge[Position]):
@@ -34,12 +44,50 @@ class BackgammonJudge(Judge[Position]):
         best, played = ranking.choices[0], ranking.choice(move)
         return self.analyst.valued(position, best), self.analyst.valued(position, played)
 
+    def limited(self, request: Request | None) -> Request:
+        """With no limit there is a second look. A limit that is given is all that is searched."""
+        request = request or Request()
+        if request.limit.unset:
+            request = replace(
+                request, options={"second_look": TRUNCATED_ROLLOUT, **request.options}
+            )
+        return super().limited(request)
+
     def rank(self, position: Position, move: int | None, request: Request) -> Ranking:
-        """All the choices, with `move` searched as deeply as the best."""
+        """All the choices, with `move` looked at as closely as the best.
+
+        As in XG, a move that seems to be an error gets a second look before it is called one.
+        """
+        request = replace(self.limited(request), top=None, seed=None)
+        first = self._searched(position, move, request)
+        level = ANALYSIS_LEVELS.get(request.options.get("second_look"))
+        if move is None or level is None:
+            return first
+        loss = first.choices[0].equity - first.choice(move).equity
+        if loss < SEEMING_ERROR:
+            return first
+        if not (plan := level.rollout):
+            deeper = Limit(max(level.depth, first.depth))
+            return self._searched(position, move, replace(request, limit=deeper))
+        least = first.choices[0].equity - min(loss, RIVAL_MARGIN)
+        rivals = [one.move for one in first.choices[:MOST_RIVALS] if one.equity >= least]
+        games = plan.games // FEWER_GAMES if loss > PLAIN_BLUNDER else plan.games
+        plan = plan._replace(games=games, plays=list(dict.fromkeys([*rivals, move])))
+        second = self._searched(position, move, replace(request, limit=Limit(first.depth)), plan)
+        looked_at = {choice.move for choice in second.choices}
+        others = [choice for choice in first.choices if choice.move not in looked_at]
+        return replace(second, choices=second.choices + others)
+
+    def _searched(
+        self,
+        position: Position,
+        move: int | None,
+        request: Request,
+        plan: RolloutPlan | None = None,
+    ) -> Ranking:
         # Searching as if the double were on offer also weighs one that can gain nothing.
         searched = position.play(DOUBLE) if move == DOUBLE else position
-        request = replace(self.limited(request), top=None)
-        ranking = self.analyst.engine(request.options).rank(searched, request, move)
+        ranking = self.analyst.engine(request.options).rank(searched, request, move, plan)
         if ranking.interrupted:
             raise KeyboardInterrupt
         if move == DOUBLE and ranking.cube:
@@ -58,4 +106,5 @@ class BackgammonJudge(Judge[Position]):
             return ""
         name, value = judgement.best_label.capitalize(), judgement.best.value
         name = "Taking the beaver" if judgement.played.code == RACCOON else name
-        return f"{name} is worth {value:+.3f}, {judgement.loss:.3f} more."
+        judge = judgement.played.extra["judge"]
+        return f"{name} is worth {value:+.3f}, {judgement.loss:.3f} more ({judge})."

@@ -33,7 +33,7 @@ _CUBE_ERRORS = {
 def is_play_decision(ranking: Ranking) -> bool:
     """Whether the best and the worst play differ, of those that were searched equally deeply."""
     equities = [choice.equity for choice in ranking.choices if choice.depth == ranking.depth]
-    return equities[0] - equities[-1] >= NO_DIFFERENCE
+    return max(equities) - min(equities) >= NO_DIFFERENCE
 
 
 def is_cube_decision(ranking: Ranking) -> bool:
