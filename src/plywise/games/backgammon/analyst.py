@@ -252,10 +252,13 @@ def _effort(candidate: BackgammonCandidate) -> str:
 def cube_decision(position: Position, ranking: Ranking) -> CubeDecision | None:
     if not (cube := ranking.cube):
         return None
-    return {
+    decision: CubeDecision = {
         "no_double": cube.no_double,
         "take": cube.take,
         "pass": 1.0,
         "action": cube.action(position.terms.beavers),
         "chances": cube.chances.to_json(),
     }
+    if cube.samples:
+        decision["margins"] = {"no_double": cube.samples[0].margin, "take": cube.samples[1].margin}
+    return decision

@@ -17,11 +17,16 @@ CubeDecision = TypedDict(
         "pass": float,
         "action": str,
         "chances": NamedChances,
+        "margins": NotRequired[dict[str, float]],
         "loss": NotRequired[float],
         "counted": NotRequired[bool],
     },
 )
-"""As the player on roll sees it. Beside a reviewed play, it has what not doubling first lost."""
+"""As the player on roll sees it.
+
+After a rollout, `margins` has half the 95% interval of `no_double` and of `take`. Beside a reviewed
+play, `loss` and `counted` are those of not doubling first.
+"""
 
 
 class RolloutResult(TypedDict):

@@ -24,6 +24,7 @@ from plywise.games.backgammon.engine.search import (
     Worker,
     back_up,
     best_play,
+    search_boards,
     static_eval,
 )
 from plywise.games.backgammon.evaluate.chances import (
@@ -57,19 +58,19 @@ class RolloutPlan(NamedTuple):
     """Which to roll out. Without any, those near the best are."""
 
 
-class Start(NamedTuple):
-    """What the games of a rollout have in common."""
+class Horizon(NamedTuple):
+    """Whose turn it is, and how many turns ahead to look."""
 
     turn: int
-    cube_first: bool
-    """Whether the player on roll may still double before the first roll."""
     turns: int
+    cube_first: bool = False
+    """In a rollout, whether that player may still double before the first roll."""
 
 
 def _play_out(
-    worker: Worker, board: Board, state: int, start: Start, dice: int, out: jit.Array
+    worker: Worker, board: Board, state: int, horizon: Horizon, dice: int, out: jit.Array
 ) -> None:
-    root, cube_first, turns = start
+    root, turns, cube_first = horizon
     ladder, turn = worker.ladder, root
     row, sums = jit.scratch(np.float64, WIDTH), jit.scratch(np.float32, PRUNING_WIDTH)
     chances, equity, passed = NOTHING, 0.0, False
@@ -105,21 +106,27 @@ def _play_out(
 
 
 @jit.kernel
-def roll_out(
+def look_ahead(
     worker: Worker,
     boards: jit.Array,
     states: jit.Array,
-    start: Start,
+    horizon: Horizon,
     dice: jit.Array,
     first: int,
     step: int,
     out: jit.Array,
 ) -> None:
-    """Fills `out[board, game]` with results for the player on roll. Boards share their dice."""
+    """Fills `out[board, game]` with results for the player on roll. Boards share their dice.
+
+    Given no dice, it searches all the rolls instead. One kernel does both, so that the networks,
+    which take most of the time to compile, are compiled once.
+    """
+    if len(dice) == 0:
+        search_boards(worker, boards, horizon.turn, horizon.turns, first, step, out)
     for task in range(first, len(boards) * len(dice), step):
         number, game = task // len(dice), task % len(dice)
         board, state = stored(boards[number]), states[number]
-        _play_out(worker, board, state, start, dice[game], out[number, game])
+        _play_out(worker, board, state, horizon, dice[game], out[number, game])
 
 
 class _Mean(NamedTuple):
@@ -169,7 +176,7 @@ class Rollout:
         self, boards: list[Board], states: list[int], turn: int, cube_first: bool
     ) -> Iterator[list[_Mean]]:
         """For the player on roll in each board."""
-        starts = stacked(boards), np.array(states), Start(turn, cube_first, self.plan.turns)
+        starts = stacked(boards), np.array(states), Horizon(turn, self.plan.turns, cube_first)
         sums, squares = np.zeros((len(boards), RESULT_WIDTH)), np.zeros(len(boards))
         truncated = self.plan.turns if self.plan.turns < MOST_TURNS else None
         for first in range(0, self.plan.games, BATCH):
@@ -184,8 +191,8 @@ class Rollout:
                 for equity, row, margin in zip(equities, chances.tolist(), margins, strict=True)
             ]
 
-    def _batch(self, starts: tuple[jit.Array, jit.Array, Start], games: range) -> jit.Array:
+    def _batch(self, starts: tuple[jit.Array, jit.Array, Horizon], games: range) -> jit.Array:
         dice = np.array([jit.mix(jit.mix(self.seed) ^ game) for game in games])
         out = np.zeros((len(starts[0]), len(games), RESULT_WIDTH))
-        self.share(lambda worker, first, step: roll_out(worker, *starts, dice, first, step, out))
+        self.share(lambda worker, first, step: look_ahead(worker, *starts, dice, first, step, out))
         return out

@@ -20,8 +20,8 @@ from plywise.games.backgammon.engine.ranking import (
     Ranking,
     cube_ranking,
 )
-from plywise.games.backgammon.engine.rollout import Rollout, RolloutPlan, Start, roll_out
-from plywise.games.backgammon.engine.search import EQUITY, WIDTH, Worker, back_up_all, search_boards
+from plywise.games.backgammon.engine.rollout import Horizon, Rollout, RolloutPlan, look_ahead
+from plywise.games.backgammon.engine.search import EQUITY, WIDTH, Worker, back_up_all
 from plywise.games.backgammon.evaluate.chances import Chances
 from plywise.games.backgammon.evaluate.cube import CubeLadder, doubled, ladder_of
 from plywise.games.backgammon.evaluate.evaluator import Evaluator
@@ -50,6 +50,8 @@ DEEPEST_UNASKED = 8
 GROWTH = 10
 """A depth is not begun unless this many times the last one's time is left."""
 _NO_LIMIT = 2**62
+_NONE = np.empty(0, np.int64)
+"""The cube states and the dice that a search gives `look_ahead`."""
 
 
 class _StoppedError(Exception):
@@ -79,7 +81,7 @@ class RootSearch:
         The best `request.top` plays and the play `include` reach the full depth.
         """
         limit = Limit(depth=3) if rollout and request.limit.unset else request.limit
-        self._prepare(position, limit, request.threads, rollout is not None)
+        self._prepare(position, limit, request.threads)
         wanted, seconds = request.top or 1, limit.seconds()
         deepening = (
             self._deepen_cube(position)
@@ -123,10 +125,10 @@ class RootSearch:
 
     def roll_values(self, position: Position) -> Array:
         """The equity of the player on roll after each of the 21 rolls, with no search."""
-        self._prepare(position, Limit(depth=2), 1, False)
+        self._prepare(position, Limit(depth=2), 1)
         return self._rows_by_roll(stacked([position.board]), position.turn, 1)[0, :, EQUITY]
 
-    def _prepare(self, position: Position, limit: Limit, threads: int, rollout: bool) -> None:
+    def _prepare(self, position: Position, limit: Limit, threads: int) -> None:
         self.ladder = ladder = ladder_of(position.cube, position.terms)
         threads = 1 if limit.nodes else threads  # A shared count would not be repeatable.
         while len(self._spare) < threads:
@@ -136,13 +138,12 @@ class RootSearch:
             worker.ladder, worker.nodes, worker.most_nodes = ladder, 0, limit.nodes or _NO_LIMIT
         self._halt.clear()
         worker, boards, rows = self._workers[0], stacked([position.board]), np.empty((1, 1, WIDTH))
-        self._search_boards = search_boards.prepare(worker, boards, 0, 0, 0, 1, rows)
+        self._look_ahead = look_ahead.prepare(
+            worker, boards, _NONE, Horizon(0, 0), _NONE, 0, 1, rows
+        )
         self._back_up = back_up_all.prepare(ladder, 0, rows[0])
         if position.roll != NOT_ROLLED:
             successors(position.board, position.roll)
-        if rollout:
-            numbers = np.empty(1, np.int64)
-            roll_out.prepare(worker, boards, numbers, Start(0, False, 0), numbers, 0, 1, rows)
 
     def _share(self, task: Callable[[Worker, int, int], None]) -> None:
         """Runs `task(worker, first, step)` on every worker."""
@@ -157,11 +158,8 @@ class RootSearch:
 
     def _rows_by_roll(self, boards: Array, turn: int, plies: int) -> Array:
         out = np.zeros((len(boards), ROLLS, WIDTH))
-        self._share(
-            lambda worker, first, step: self._search_boards(
-                worker, boards, turn, plies, first, step, out
-            )
-        )
+        task = boards, _NONE, Horizon(turn, plies), _NONE
+        self._share(lambda worker, first, step: self._look_ahead(worker, *task, first, step, out))
         return out
 
     def _rows(self, boards: Array, turn: int, plies: int) -> Array:
@@ -169,7 +167,7 @@ class RootSearch:
             rows: Array = ROLL_CHANCE @ self._rows_by_roll(boards, turn, plies)
             return rows
         out = np.zeros((len(boards), 1, WIDTH))
-        self._search_boards(self._workers[0], boards, turn, 0, 0, 1, out)
+        self._look_ahead(self._workers[0], boards, _NONE, Horizon(turn, 0), _NONE, 0, 1, out)
         return out.reshape(len(boards), WIDTH)
 
     def _deepen_plays(

@@ -125,7 +125,6 @@ def _after_roll(
     return play
 
 
-@jit.kernel
 def search_boards(
     worker: Worker, boards: jit.Array, turn: int, plies: int, first: int, step: int, out: jit.Array
 ) -> None:
