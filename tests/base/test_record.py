@@ -79,6 +79,15 @@ def test_a_record_never_loads_code(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_users_class_is_not_taken_for_the_built_in_game_of_its_name():
+    class Pig(sample_games.Nim):
+        pass
+
+    record = random_game(Pig, moves=0).record(["Ann", "Ben"])
+    with pytest.raises(plywise.InputError, match="not built in"):
+        reviewed(record)
+
+
 def test_a_users_game_is_named_on_the_command_line(tmp_path):
     name = f"{sample_games.__file__}:Nim"
     (tmp_path / "nim.txt").write_text(random_game(name).record(["Ann", "Ben"]))

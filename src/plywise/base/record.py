@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from plywise import text as texts
+from plywise.base.entry import Variant
 from plywise.errors import InputError
 from plywise.game import CHANCE
 
@@ -67,6 +68,14 @@ def write(game: str, tags: Mapping[str, str | None], lines: Sequence[str]) -> st
     header |= {tag: value for tag, value in tags.items() if value and tag not in header}
     written = [f"{tag}: {texts.printable(texts.one_line(str(header[tag])))}" for tag in header]
     return "\n".join([*written, "", *lines, ""])
+
+
+def game_tag(game: Variant) -> str:
+    """A user's game is never mistaken for a built-in one, and its folder is nobody's business."""
+    if ".py" not in game.name.lower() and not (game.position_class and game.name.isidentifier()):
+        return game.name
+    file = re.split(r"[/\\]", game.name)[-1].rpartition(":")[0]
+    return f"{file or 'FILE.py'}:{game.entry.title}"
 
 
 def action_line(name: str, player: int, comment: str = "") -> str:

@@ -175,7 +175,8 @@ class RecordReviewer:
             if move and move.verdict:
                 comment = f"{move.verdict}, {move.loss:.0f} points. {move.best_label} was best."
             lines.append(records.action_line(name, position.player, comment))
-        return records.write(self.game.name, record.tags | {"Start": record.start}, lines)
+        tags = record.tags | {"Start": record.start}
+        return records.write(records.game_tag(self.game), tags, lines)
 
 
 def reviewer_of(game: GameType) -> Reviewer:

@@ -163,4 +163,4 @@ class Session:
             for position, move in zip(self.history, self._codes, strict=True)
         ]
         lines += [step.action for step in self.steps[-1:] if step.label == "resigns"]
-        return record.write(self.game.name, header, lines)
+        return record.write(record.game_tag(self.game), header, lines)

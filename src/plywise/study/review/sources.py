@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -140,8 +140,11 @@ def _game_called(name: str, named: GameType | None) -> GameType:
     if named and named.position_class and class_name == named.entry.title:
         return named
     if ".py" not in name.lower():
-        with suppress(InputError):
+        try:
             return registry.built_in(name)
+        except InputError:
+            if ":" in name:
+                raise  # Such as a board that is too large.
     if named:
         raise InputError(f"its game is {texts.quoted(name)}, not {named.entry.title}")
     wanted = class_name if class_name.isidentifier() else "CLASS"
