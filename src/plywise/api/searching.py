@@ -12,6 +12,7 @@ from plywise import games
 from plywise.api import own_values
 from plywise.base.analyst import Analyst
 from plywise.base.entry import Variant
+from plywise.base.game_type import GameType
 from plywise.errors import InputError
 from plywise.game import Analysis, Game, Limit, Report, Request, Solution
 from plywise.games.custom import fallback
@@ -106,6 +107,7 @@ def analyse(
     compiled: bool = True,
     history: Sequence[object] = (),
     on_update: Callable[[Any], None] | None = None,
+    evaluate: Callable[[Any], float] | str | None = None,
     **options: object,
 ) -> Analysis: ...
 def analyse(
@@ -123,21 +125,35 @@ def analyse(
     compiled: bool = True,
     history: Sequence[object] = (),
     on_update: Callable[[Any], None] | None = None,
+    evaluate: Callable[[Any], float] | str | None = None,
     **options: object,
 ) -> Report:
     """The best moves: `analyse(Nim())` or `analyse("chess", fen)`. The answer is an `Analysis`.
 
     With no limit it thinks for about a second. `history` is the game's earlier positions, for
-    repetition. `options` are the game's own. Ctrl-C returns the best move so far.
+    repetition. `evaluate`, a function or "FILE.py:NAME", stands for the game's estimate.
+    `options` are the game's own. Ctrl-C returns the best move so far.
     """
     found, position = games.resolve(game, position, options)
     request = Request(Limit(depth, time, nodes), algorithm, top, threads, seed, level, compiled)
     request = replace(request, history=history, options=options, on_update=on_update)
-    with closing(found.analyst()) as analyst:
+    with closing(analyst_for(found, algorithm, evaluate)) as analyst:
         return _published_answer(analyst, position, request)
 
 
 analyze = analyse
+
+
+def analyst_for(
+    game: GameType, algorithm: str, evaluate: Callable[[Any], float] | str | None
+) -> Analyst:
+    if evaluate is None:
+        return game.analyst()
+    from plywise.games.custom import evaluation, functions
+
+    evaluation.check_evaluates(game, str(algorithm).strip().lower())
+    function = evaluate if callable(evaluate) else functions.user_code(evaluate).load("evaluate")
+    return evaluation.evaluating_analyst(game, function)
 
 
 def _request(arguments: dict[str, Any]) -> Request:

@@ -50,6 +50,9 @@ def analyse(
     ] = "engine",
     threads: Annotated[int, typer.Option(help="Threads for the engine.")] = 1,
     level: Annotated[int | None, typer.Option(help="Play at this level, from 1.")] = None,
+    evaluate: Annotated[
+        str | None, typer.Option(help="FILE.py:NAME, a function that estimates a position.")
+    ] = None,
     seed: Seed = None,
     positions: Positions = None,
     interpreted: Interpreted = False,
@@ -61,7 +64,7 @@ def analyse(
     found = games.find(game)
     limit = Limit(depth, time, nodes)
     request = Request(limit, algorithm, top, threads, seed, level, not interpreted, options=options)
-    with closing(found.analyst()) as analyst:
+    with closing(searching.analyst_for(found, algorithm, evaluate)) as analyst:
         analyst.check(searching.checked(found, "analyse", request))
 
         def answer(start: Any) -> bool:

@@ -31,6 +31,9 @@ def entries() -> list[Entry]:
 
 def find(name: str) -> GameType:
     """A built-in game, or the class that "FILE.py:CLASS" names, which runs that file."""
+    if name.strip().lower().partition(":")[0] == "openspiel":
+        found: GameType = pkgutil.resolve_name("plywise.games.openspiel.loading:find")(name)
+        return found
     if ".py" in name.lower():
         from plywise.games.custom import loading
 
@@ -44,7 +47,7 @@ def built_in(name: str) -> GameType:
     base, colon, argument = text.one_line(name).lower().partition(":")
     path = _ENTRIES.get(base.replace("-", "").replace(" ", ""))
     if path is None:
-        known = ", ".join(_ENTRIES)
+        known = ", ".join([*_ENTRIES, "openspiel:NAME"])
         raise InputError(f"no game is called {text.quoted(name)}; choose {known} or FILE.py:CLASS")
     entry: Entry = pkgutil.resolve_name(path)
     if colon and not entry.argument:

@@ -16,6 +16,7 @@ from plywise import text
 from plywise.base.entry import Entry
 from plywise.base.game_type import GameType
 from plywise.errors import InputError, RulesError
+from plywise.games.custom import teaching
 from plywise.games.custom.blame import blaming_rules as blaming_rules
 from plywise.games.custom.blame import told
 from plywise.games.custom.blame import where as where
@@ -31,6 +32,7 @@ _CLASS_METHODS = (classmethod, staticmethod)
 _ABILITIES = {
     "notation": "plywise.games.custom.notation:UserNotation",
     "analyst": "plywise.games.custom.fallback:FallbackAnalyst",
+    **teaching.ABILITIES,
 }
 _sources: weakref.WeakKeyDictionary[type, tuple[str, str]] = weakref.WeakKeyDictionary()
 """For a class that was loaded from a file: the name that finds it, and the file's text."""
@@ -40,12 +42,15 @@ _modules: dict[str, ModuleType] = {}
 def from_file(name: str) -> GameType:
     """Runs the file of "FILE.py:CLASS". CLASS may be left out if the file holds one game."""
     file, class_name = _split(name)
-    data = text.read_bytes(Path(file), MAX_SOURCE_BYTES)
+    return _load(Path(file).resolve(), class_name, read_source(Path(file)), shared=False)
+
+
+def read_source(path: Path) -> str:
+    data = text.read_bytes(path, MAX_SOURCE_BYTES)
     try:
-        source = importlib.util.decode_source(data)
+        return importlib.util.decode_source(data)
     except (SyntaxError, UnicodeError):
-        source = text.decode(data)
-    return _load(Path(file).resolve(), class_name, source, shared=False)
+        return text.decode(data)
 
 
 def from_source(name: str, source: str) -> GameType:
@@ -160,7 +165,8 @@ def _game(cls: type, start: Own) -> GameType:
     digest.refresh(cls)
     _show_in_notebooks(cls)
     name = _sources[cls][0] if cls in _sources else cls.__name__
-    return GameType(Entry(name, cls.__name__, "", _ABILITIES), position_class=cls, start=start)
+    entry = Entry(name, cls.__name__, "", _ABILITIES, options=teaching.OPTIONS)
+    return GameType(entry, position_class=cls, start=start)
 
 
 def _show_in_notebooks(cls: type) -> None:
