@@ -17,6 +17,10 @@ def serve(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
+    player: Annotated[
+        list[str] | None,
+        typer.Option(help="A further opponent, as `match` names one: FILE.py:NAME or uci:PATH."),
+    ] = None,
 ) -> None:
     """Start the web app: play, analyse, review and look inside the search."""
     from plywise import games
@@ -25,7 +29,7 @@ def serve(
 
     featured = games.find(game) if game else None
     with server.listen(port) as listener:
-        app = create_app(featured)
+        app = create_app(featured, players=player or ())
         if notice := app.state.services.notice:
             typer.echo(f"Warning: {notice}", err=True)
         address = f"http://{server.HOST}:{listener.getsockname()[1]}/"

@@ -2,7 +2,7 @@
 
 import mimetypes
 import pkgutil
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -14,10 +14,11 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from plywise import jit, paths, text
+from plywise import jit, text
 from plywise.base.game_type import GameType
 from plywise.errors import PlywiseError, StorageError
 from plywise.study.library import NotFoundError, StaleError
+from plywise.study.library.database import default_path
 from plywise.web import routes
 from plywise.web.guard import Guard
 from plywise.web.schemas import Failure
@@ -25,7 +26,6 @@ from plywise.web.searches import BusyError, StoppedError
 from plywise.web.services import Services
 
 STATIC = Path(__file__).parent / "static"
-DATABASE_NAME = "library.sqlite"
 
 _STATUS = {
     NotFoundError: 404,
@@ -36,8 +36,10 @@ _STATUS = {
 }
 
 
-def create_app(featured: GameType | None = None, database: Path | None = None) -> FastAPI:
-    services = Services(database or paths.data_folder() / DATABASE_NAME, featured)
+def create_app(
+    featured: GameType | None = None, database: Path | None = None, players: Sequence[str] = ()
+) -> FastAPI:
+    services = Services(database or default_path(), featured, players)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -50,6 +52,7 @@ def create_app(featured: GameType | None = None, database: Path | None = None) -
         finally:
             closing.set()
             timekeeper.join()
+            services.programs.close()
 
     app = FastAPI(
         title="Plywise",

@@ -5,12 +5,13 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from plywise import text
+
 MAX_BODY_BYTES = 8 * 2**20
 LOCAL_HOSTS = ("127.0.0.1", "localhost")
 
-_TOO_LARGE = (
-    f"an upload may be at most {MAX_BODY_BYTES // 2**20} MB; `plywise review` takes larger files"
-)
+LARGER_BODIES = {"/api/coach/import": text.MAX_FILE_BYTES}
+
 _HEADERS = {
     "content-security-policy": (
         "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
@@ -57,12 +58,17 @@ class Guard:
         if refusal:
             return await JSONResponse({"error": refusal}, 403)(scope, receive, send)
         length = headers.get("content-length", "")
-        if length.isdecimal() and float(length) > MAX_BODY_BYTES:
-            return await JSONResponse({"error": _TOO_LARGE}, 413)(scope, receive, send)
-        return await self.app(scope, _counted(receive), _with_headers(send))
+        most = LARGER_BODIES.get(scope["path"], MAX_BODY_BYTES)
+        if length.isdecimal() and float(length) > most:
+            return await JSONResponse({"error": _too_large(most)}, 413)(scope, receive, send)
+        return await self.app(scope, _counted(receive, most), _with_headers(send))
 
 
-def _counted(receive: Receive) -> Receive:
+def _too_large(most: int) -> str:
+    return f"an upload may be at most {most // 2**20} MB; `plywise review` takes larger files"
+
+
+def _counted(receive: Receive, most: int) -> Receive:
     """A chunked body declares no length, so it is measured as it comes."""
     total = 0
 
@@ -70,8 +76,8 @@ def _counted(receive: Receive) -> Receive:
         nonlocal total
         message = await receive()
         total += len(message.get("body", b""))
-        if total > MAX_BODY_BYTES:
-            raise HTTPException(413, _TOO_LARGE)
+        if total > most:
+            raise HTTPException(413, _too_large(most))
         return message
 
     return counting

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plywise.base.analyst import Analyst
+from plywise.base.analyst import Analyst, EngineAnalysis, SampledCandidate
 from plywise.base.judge import judge_of
 from plywise.base.notation import Notation
 from plywise.game import Analysis, Game, MoveName, Report, Request
@@ -26,13 +26,21 @@ def update(analyst: Analyst, position: Game, report: Report, done: bool) -> sche
             steps=_steps(analyst.notation, position, candidate.line[:MAX_LINE_STEPS]),
             value=analyst.value_label(candidate),
             first_value=analyst.value_label(replace(candidate, value=sign * candidate.value + 0.0)),
+            note=candidate.evidence if isinstance(candidate, SampledCandidate) else "",
             advantage=sign * analyst.advantage(candidate.value),
         )
         for candidate in report.moves
     ]
+    explained = analyst.game.can("trained_engine")
+    note = report.explanation if explained and isinstance(report, EngineAnalysis) else ""
     advantage = sign * analyst.advantage(report.value)
     return schemas.AnalysisUpdate(
-        done=done, report=report.to_json(), lines=lines, advantage=advantage, side=int(sign < 0)
+        done=done,
+        report=report.to_json(),
+        lines=lines,
+        advantage=advantage,
+        side=int(sign < 0),
+        note=note,
     )
 
 

@@ -93,10 +93,17 @@ class Referee:
         return self.act(saved, live, text, seconds, tutored)
 
     def act(
-        self, saved: SavedGame, live: LiveGame, text: str, seconds: float, tutored: bool = False
+        self,
+        saved: SavedGame,
+        live: LiveGame,
+        text: str,
+        seconds: float,
+        tutored: bool = False,
+        remark: str = "",
     ) -> schemas.GameState:
         """Plays and saves an action in a game that `take` gave."""
         action = live.act(text, seconds)
+        live.remark = remark
         hold = Hold("tutor") if tutored and action.text != TIMEOUT else None
         saved = self._library.append(saved, action, live.session.result(), hold)
         return self._publish(saved, live, live.actions)
@@ -184,7 +191,7 @@ class Referee:
             view=session.view(),
             last=shown.last,
             turn=None if session.result() else session.turn,
-            events=list(session.events),
+            events=[*session.events, *filter(None, [shown.remark])],
             clocks=shown.clocks and list(shown.clocks),
             seconds=sum(action.seconds for action in shown.actions),
             elapsed=elapsed,

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import Path
+from fastapi import Path, Query
 from pydantic import BaseModel, ConfigDict, Field
 
 from plywise.base.review import Verdict
@@ -21,6 +21,7 @@ Name = Annotated[str, Field(max_length=1_000)]
 PositionText = Annotated[str, Field(max_length=MAX_POSITION_LENGTH)]
 Count = Annotated[int, Field(ge=0, le=MAX_INTEGER)]
 GameId = Annotated[int, Path(ge=0, le=MAX_INTEGER)]
+FileName = Annotated[Name, Query(description="Only for messages.")]
 Depth = Annotated[int, Field(ge=1, le=MAX_DEPTH)]
 Seconds = Annotated[float, Field(ge=0.01, le=MAX_SEARCH_SECONDS)]
 Options = Annotated[dict[Name, bool | int | float | Name], Field(max_length=50)]
@@ -137,6 +138,7 @@ class Line(BaseModel):
     steps: list[Step]
     value: str = Field(description="For people, as the side to move sees it.")
     first_value: str = Field(description="The same, as the first player sees it.")
+    note: str = Field(default="", description="What the value rests on, such as visits.")
     advantage: float = Field(description="From -1 to 1, as the first player sees it.")
 
 
@@ -145,6 +147,7 @@ class AnalysisUpdate(BaseModel):
     report: Json = Field(description="As `plywise analyse --json` gives it.")
     lines: list[Line] = Field(description="One for each of the report's moves.")
     advantage: float | None
+    note: str = Field(default="", description="Which method answered, and why.")
     side: int | None = Field(default=None, description="Whose `value` the lines give.")
 
 

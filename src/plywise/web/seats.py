@@ -7,8 +7,8 @@ from plywise.base.analyst import Analyst
 from plywise.base.game_type import GameType
 from plywise.game import Analysis, Clock, Limit, Report, Request
 from plywise.study.library import LiveGame, Seat, Setup
-from plywise.web.events import Events
 from plywise.web.searches import Job
+from plywise.web.services import Services
 
 STEP_SEARCHES = ("bestfirst", "branch-and-bound")
 """They search the steps within one turn, which only a game with `begin_turn` has."""
@@ -49,7 +49,7 @@ def _engine_name(game: GameType, seat: Seat) -> str:
     return name if seat.seconds == Seat.seconds else f"{name} ({seat.seconds:g} s a move)"
 
 
-def choose(live: LiveGame, analyst: Analyst, job: Job, events: Events) -> EngineMove:
+def choose(shared: Services, game_id: int, live: LiveGame, job: Job) -> EngineMove:
     """The move of the engine whose turn it is, and the time to charge it."""
     turn, clock = live.session.turn, live.setup.clock
     seat, depths = live.setup.seats[turn], [0]
@@ -67,9 +67,13 @@ def choose(live: LiveGame, analyst: Analyst, job: Job, events: Events) -> Engine
         stop=job.stop,
         on_update=deepened if seat.depth else None,
     )
-    began = time.monotonic() - events.compile_seconds
-    action = analyst.choose(live.session, request)
-    seconds = time.monotonic() - events.compile_seconds - began
+    began = time.monotonic() - shared.events.compile_seconds
+    if seat.player:
+        action = shared.programs.choose(game_id, live, seat.player, request)
+    else:
+        with shared.searches.analyst(live.game) as analyst:
+            action = analyst.choose(live.session, request)
+    seconds = time.monotonic() - shared.events.compile_seconds - began
     job.check()
     allowed = request.limit.seconds() or seconds
     remark = ""

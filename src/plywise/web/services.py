@@ -1,6 +1,7 @@
 """What the routes share for the life of the server."""
 
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +17,7 @@ from plywise.study.library import Database, Library
 from plywise.study.library.analyses import Analyses
 from plywise.study.library.uploads import Uploads
 from plywise.web.events import Events
+from plywise.web.programs import Programs
 from plywise.web.referee import Referee
 from plywise.web.searches import Searches
 from plywise.web.upload_reviews import UploadReviews
@@ -24,11 +26,14 @@ WEB_COMMANDS = ("play", "analyse", "review")
 
 
 class Services:
-    def __init__(self, database: Path, featured: GameType | None) -> None:
+    def __init__(
+        self, database: Path, featured: GameType | None, players: Sequence[str] = ()
+    ) -> None:
         self.featured = featured
         """The game named on the command line: the only way in for a user's own code."""
         self.notice: str | None = None
         """Why games are not being kept, if they are not."""
+        self.programs = Programs(players)
         self.events = Events()
         self.searches = Searches()
         self.database = self._open(database)

@@ -1,14 +1,17 @@
 """Reviews uploaded files in the background, so that a review outlives the page that began it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from threading import Lock
 
 from plywise.base.game_type import GameType
-from plywise.errors import PlywiseError
+from plywise.base.review import Problem
+from plywise.errors import InputError, PlywiseError
 from plywise.game import Json, Limit, Progress
 from plywise.study import review
 from plywise.study.library.uploads import Uploads
 from plywise.study.review.files import describe
+from plywise.study.review.sources import parts_of
 from plywise.web.events import Events
 from plywise.web.searches import Job, Searches, StoppedError
 
@@ -30,7 +33,7 @@ class UploadReviews:
         self._uploads = uploads
         self._searches = searches
         self._events = events
-        self._featured = featured
+        self._own_game = featured if featured and featured.position_class else None
         self._lock = Lock()
         self._running: dict[str, _Running] = {}
 
@@ -49,8 +52,24 @@ class UploadReviews:
     def run_of(
         self, upload: review.Upload, limit: Limit, progress: Progress | None
     ) -> review.ReviewRun:
-        own = self._featured if self._featured and self._featured.position_class else None
-        return review.ReviewRun(upload, limit, {}, progress, own)
+        return review.ReviewRun(upload, limit, {}, progress, self._game_for(upload))
+
+    def _game_for(self, upload: review.Upload) -> GameType | None:
+        """The user's own game, if one is served and no built-in game knows the file."""
+        if self._own_game:
+            with suppress(InputError):
+                parts_of(upload, {}, None)
+                return None
+        return self._own_game
+
+    def flaw_in(self, upload: review.Upload) -> str | None:
+        """The first problem in a file of which something can be read. Raises if nothing can."""
+        parts = parts_of(upload, {}, self._game_for(upload))
+        found = [each for part in parts for each in part.records()]
+        problems = [each.message for each in found if isinstance(each, Problem)]
+        if problems and len(problems) == len(found):
+            raise InputError(problems[0])
+        return problems[0] if problems else None
 
     def fraction(self, upload_id: str) -> float | None:
         """How far a review has come, or None if it is not running."""

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from plywise import paths
 from plywise.errors import PlywiseError, StorageError
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
@@ -16,6 +17,10 @@ SCHEMA_VERSION = len(MIGRATIONS)
 BUSY_SECONDS = 20.0
 RESTORABLE_SECONDS = 30 * 86_400
 """How long what was deleted can be brought back."""
+
+
+def default_path() -> Path:
+    return paths.data_folder() / "library.sqlite"
 
 
 class NotFoundError(PlywiseError):

@@ -45,6 +45,8 @@ class LiveGame:
         """Seconds left to each player when the present turn began."""
         self.last: Json | None = None
         """The last move, as the view before it listed it."""
+        self.remark = ""
+        """What an engine said of its last search. It is not stored."""
         for action in actions[:-1]:
             self._apply(action.text, action.seconds)
         for action in actions[-1:]:

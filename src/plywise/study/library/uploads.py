@@ -60,6 +60,11 @@ class Uploads:
         key, name, expected, suffix = facts
         return StoredUpload(key, name, expected, suffix, json.loads(conclusion or "null"), headings)
 
+    def recent(self, count: int) -> list[Json]:
+        query = "SELECT id, name, expected FROM uploads ORDER BY opened DESC LIMIT ?"
+        with self._transaction() as database:
+            return [dict(row) for row in database.execute(query, (count,))]
+
     def data(self, upload_id: str) -> bytes:
         with self._transaction() as database:
             return bytes(_fetch(database, upload_id, "data")[0])

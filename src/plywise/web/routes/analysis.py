@@ -9,6 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from plywise.base.entry import GAME_TREE
+from plywise.base.foreign import naming_foreign_formats
 from plywise.base.game_type import GameType
 from plywise.errors import IllegalMoveError, InputError, LimitError
 from plywise.game import Game, Limit, Request, Result
@@ -72,18 +73,25 @@ def board(place: schemas.Place, shared: Shared) -> schemas.Board:
 
 @router.post("/board/file", openapi_extra=schemas.FILE_BODY)
 async def board_from_file(
-    game: Annotated[schemas.Name, Query()], connection: Connection, shared: Shared
+    game: Annotated[schemas.Name, Query()],
+    connection: Connection,
+    shared: Shared,
+    name: schemas.FileName = "the file",
 ) -> schemas.Board:
     """As `/board`, for the position in a file."""
     data = await connection.body()
-    if len(data) > schemas.MAX_POSITION_LENGTH:
-        raise LimitError(f"a position's file is at most {schemas.MAX_POSITION_LENGTH:,} bytes")
+    found = await run_in_threadpool(shared.game, game)
+    return await run_in_threadpool(
+        lambda: _board(Reached(found, position_in(found, name, data), [], []))
+    )
 
-    def read() -> schemas.Board:
-        found = shared.game(game)
-        return _board(Reached(found, found.notation.read_file(data), [], []))
 
-    return await run_in_threadpool(read)
+def position_in(game: GameType, name: str, data: bytes) -> Game:
+    with naming_foreign_formats(name, data):
+        if len(data) > schemas.MAX_POSITION_LENGTH:
+            raise LimitError(f"a position's file is at most {schemas.MAX_POSITION_LENGTH:,} bytes")
+        position: Game = game.notation.read_file(data)
+    return position
 
 
 def _board(reached: Reached) -> schemas.Board:

@@ -27,7 +27,7 @@ def list_games(shared: Shared) -> schemas.Catalogue:
     return schemas.Catalogue(
         games=[_info(entry) for entry in shared.entries()],
         traced=TITLES,
-        players=[],
+        players=list(shared.programs.specs),
         featured=shared.featured.name if shared.featured else None,
         notice=shared.notice,
     )

@@ -130,7 +130,7 @@ def _check_unfinished(saved: SavedGame) -> None:
 
 
 def _reply_seconds(live: LiveGame) -> float:
-    notes = live.session.view().get("notes")
+    notes = live.session.view().get("log")
     fresh = notes and notes[-1]["after"] == len(live.session.steps)
     return READING_SECONDS if fresh else LEAST_REPLY_SECONDS
 
@@ -140,13 +140,10 @@ def _engine_move(
 ) -> schemas.GameState:
     """The wait comes before the move is saved, so that it is on nobody's clock."""
     due = time.monotonic() + least_seconds
-    with shared.searches.analyst(live.game) as analyst:
-        move = seats.choose(live, analyst, job, shared.events)
+    move = seats.choose(shared, saved.id, live, job)
     time.sleep(max(0.0, due - time.monotonic()))
     job.check()
-    state = shared.referee.act(saved, live, move.action, move.seconds)
-    state.events += [move.remark] if move.remark else []
-    return state
+    return shared.referee.act(saved, live, move.action, move.seconds, remark=move.remark)
 
 
 def _judge_last(shared: Services, live: LiveGame) -> schemas.Judgement | None:

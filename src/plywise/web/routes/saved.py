@@ -41,7 +41,11 @@ def start_game(new: schemas.NewGame, shared: Shared) -> schemas.GameState:
         for seat in new.seats:
             analyst.check(Request(algorithm=seat.algorithm, level=seat.level))
             if seat.algorithm not in seats.runnable(analyst):
-                raise InputError(f"{seat.algorithm} cannot play {game.name}, whose turns are whole")
+                raise InputError(
+                    f"{seat.algorithm} searches the steps of a turn, and {game.name} has none"
+                )
+            if seat.player:
+                shared.programs.start(game, seat.player).close()
     setup = Setup(
         game=game.name,
         seats=tuple(Seat(**dict(seat)) for seat in new.seats),

@@ -3,7 +3,7 @@
 from pathlib import PurePath
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Response
+from fastapi import APIRouter, HTTPException, Path, Query, Response
 from fastapi import Request as Connection
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
@@ -15,6 +15,8 @@ from plywise.web import schemas
 from plywise.web.downloads import attachment
 from plywise.web.routes.reviews import upload_of
 from plywise.web.services import Services, Shared
+
+LISTED = 8
 
 UploadId = Annotated[str, Path(pattern="^[0-9a-f]{1,64}$")]
 
@@ -52,12 +54,24 @@ def _begin(shared: Services, upload: review.Upload) -> UploadState:
     return start_review(shared.upload_reviews.add(upload), shared)
 
 
+@router.get("/uploads")
+def list_uploads(shared: Shared) -> list[Json]:
+    """The `id`, `name` and `expected` games of the files last reviewed."""
+    return shared.uploads.recent(LISTED)
+
+
 @router.post("/uploads", status_code=201, openapi_extra=schemas.FILE_BODY)
 async def upload_file(
-    connection: Connection, shared: Shared, name: Annotated[schemas.Name, Query()] = "the file"
+    connection: Connection,
+    shared: Shared,
+    name: schemas.FileName = "the file",
+    strict: Annotated[bool, Query(description="Answer 422 if only a part can be read.")] = False,
 ) -> UploadState:
     """Stores a file and starts its review."""
-    return await run_in_threadpool(_begin, shared, review.Upload(name, await connection.body()))
+    upload = review.Upload(name, await connection.body())
+    if strict and (problem := await run_in_threadpool(shared.upload_reviews.flaw_in, upload)):
+        raise HTTPException(422, problem)
+    return await run_in_threadpool(_begin, shared, upload)
 
 
 @router.post("/saved/{game_id}/upload", status_code=201)

@@ -13,6 +13,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from plywise import text as texts
+from plywise.base.foreign import naming_foreign_formats
 from plywise.base.review import Problem
 from plywise.base.variations import ROOT, VARIATIONS, MoveNode, MoveTree, VariationFormat
 from plywise.errors import InputError, LimitError
@@ -20,7 +21,7 @@ from plywise.study.library.analyses import MAX_NODES, AnalysisSummary, SavedAnal
 from plywise.study.library.live_game import DATE_FORMAT
 from plywise.web import schemas
 from plywise.web.downloads import attachment
-from plywise.web.routes.analysis import reach
+from plywise.web.routes.analysis import position_in, reach
 from plywise.web.schemas import GameId
 from plywise.web.services import Services, Shared
 
@@ -84,10 +85,13 @@ def create_analysis(new: NewAnalysis, shared: Shared) -> SavedAnalysis:
 
 @router.post("/open", openapi_extra=schemas.FILE_BODY)
 async def open_text(
-    game: Annotated[schemas.Name, Query()], connection: Connection, shared: Shared
+    game: Annotated[schemas.Name, Query()],
+    connection: Connection,
+    shared: Shared,
+    name: schemas.FileName = "the file",
 ) -> Opened:
     """Reads a position, or makes a draft of each game in a file that holds variations."""
-    return await run_in_threadpool(_open, shared, game, await connection.body())
+    return await run_in_threadpool(_open, shared, game, name, await connection.body())
 
 
 @router.get("/{analysis_id}")
@@ -169,13 +173,15 @@ def _check_moves(shared: Services, tree: MoveTree) -> None:
         positions.append(before.play(notation.parse_move(before, node.move)))
 
 
-def _open(shared: Services, name: str, data: bytes) -> Opened:
-    game = shared.game(name)
+def _open(shared: Services, game_name: str, name: str, data: bytes) -> Opened:
+    game = shared.game(game_name)
     trees: list[MoveTree] = []
     problems: list[str] = []
     if game.can(VARIATIONS):
         form: VariationFormat = game.ability(VARIATIONS)(game)
-        for found in form.read(texts.decode(data)):
+        with naming_foreign_formats(name, data):
+            text = texts.decode(data)
+        for found in form.read(text):
             if isinstance(found, Problem):
                 problems.append(found.message)
             elif len(trees) == MAX_IMPORTED:
@@ -189,6 +195,4 @@ def _open(shared: Services, name: str, data: bytes) -> Opened:
         return Opened(analyses=listed, problems=problems[:MAX_PROBLEMS])
     if problems:
         raise InputError(problems[0])
-    if len(data) > schemas.MAX_POSITION_LENGTH:
-        raise LimitError(f"a position is at most {schemas.MAX_POSITION_LENGTH:,} bytes")
-    return Opened(position=game.notation.format(game.notation.read_file(data)))
+    return Opened(position=game.notation.format(position_in(game, name, data)))
