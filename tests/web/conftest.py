@@ -4,6 +4,7 @@ import os
 from contextlib import contextmanager
 from pathlib import Path
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 from web.servers import browser, chromium, served
@@ -18,6 +19,8 @@ expect.set_options(timeout=PATIENCE_MS)
 @pytest.fixture(scope="session")
 def address(tmp_path_factory):
     with served(tmp_path_factory.mktemp("home"), NIM) as (address, _):
+        # Or the coach would review every finished game in the background.
+        httpx.post(f"{address}api/coach/pause", json={"paused": True}, trust_env=False, timeout=120)
         yield address
 
 

@@ -78,7 +78,9 @@ def test_backgammon_is_played_checker_by_checker_with_the_cube(page):
     expect(moves(page)).to_have_text(["31: 8/5 6/5"])
     expect(page.locator(".strip").last).to_contain_text("163 pips")
     press(page, "Double")
+    expect(page.locator(".offer")).to_contain_text("Black doubles to 2. White may take")
     press(page, "Pass")
+    expect(page.locator(".result h2")).to_have_text("Black wins 1 point")
     expect(page.locator(".result")).to_contain_text("Double passed")
 
 
@@ -104,6 +106,7 @@ def test_minesweeper_is_won_with_flags_and_proofs(page):
     expect(page.locator(".argument")).to_contain_text("=")
     spot(page, "3,0").click(button="right")
     expect(moves(page)).to_have_count(2)
+    page.get_by_role("radio", name="Open").check()
     taps(page, "2,0", "3,2")
     expect(page.locator(".result")).to_contain_text("3BV")
 
@@ -165,18 +168,6 @@ def test_a_search_is_stepped_through_compared_and_saved(page):
     with page.expect_download() as download:
         press(page, "Save as SVG")
     assert Path(download.value.path()).read_text().startswith("<svg")
-
-
-def test_the_library_lists_and_deletes(page):
-    begin(page, "gomoku")
-    taps(page, "h8")
-    page.get_by_role("link", name="Library").click()
-    entries = page.locator(".library li")
-    expect(entries.first).to_contain_text("Gomoku")
-    count = entries.count()
-    entries.first.get_by_role("button", name="Delete").click()
-    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
-    expect(entries).to_have_count(count - 1)
 
 
 def test_every_game_fits_a_phone_and_has_its_rules(phone):

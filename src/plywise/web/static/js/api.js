@@ -1,12 +1,17 @@
 /** Talks to the server. A refusal becomes an ApiError, which the shell shows unless it is caught. */
 
+import { download } from "./dom.js";
+import { capitalised } from "./words.js";
+
+const NO_CONTENT = 204;
+
 export class ApiError extends Error {
   /**
    * @param {string} message
    * @param {number} status 0 if there was no answer.
    */
   constructor(message, status) {
-    super(message.charAt(0).toUpperCase() + message.slice(1));
+    super(capitalised(message));
     this.status = status;
   }
 }
@@ -48,8 +53,17 @@ export const get = async (path, signal) => (await request("GET", path, undefined
  * @param {Json} body
  * @param {AbortSignal} [signal]
  */
-export const post = async (path, body, signal) =>
-  (await request("POST", path, body, signal)).json();
+export const post = async (path, body, signal) => {
+  const response = await request("POST", path, body, signal);
+  return response.status === NO_CONTENT ? null : response.json();
+};
+
+/** @param {string} path A route that answers with a file to be saved. */
+export async function saveFile(path) {
+  const response = await request("GET", path);
+  const name = response.headers.get("content-disposition")?.match(/"(.+)"/)?.[1];
+  download(name ?? "game.txt", await response.text());
+}
 
 /**
  * Yields each line of a streamed answer. Aborting stops the search behind it.
@@ -94,6 +108,18 @@ export function latest(page) {
     controller.abort();
     controller = new AbortController();
     return AbortSignal.any([page, controller.signal]);
+  };
+}
+
+/** Makes a queue in which each task starts when the one before has ended, however it ended. */
+export function serially() {
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve();
+  /** @type {<T>(task: () => T) => Promise<Awaited<T>>} */
+  return async (task) => {
+    const done = last.then(task);
+    last = done.catch(() => {});
+    return await done;
   };
 }
 

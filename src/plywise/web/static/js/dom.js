@@ -1,6 +1,14 @@
 /** Builds elements. Strings only ever become text nodes, so no name or comment can become markup. */
 
 const SVG = "http://www.w3.org/2000/svg";
+const PRESSABLE = "button, a, label, summary";
+/** How long a click may follow the release of its press. */
+const CLICK_DELAY_MS = 300;
+
+/** @type {Element | null} The control that is between its press and its click. */
+let pressed = null;
+/** @type {Map<Element, Child[]>} */
+const postponed = new Map();
 
 /**
  * @template {Element} E
@@ -38,12 +46,18 @@ export const s = (tag, attributes = {}, ...children) =>
 
 /**
  * Replaces an element's children. If that takes away the focus, the element with the same
- * `data-key` gets it back.
+ * `data-key` gets it back. While a control inside is being pressed, it waits for the click, which a
+ * browser drops if the control is replaced.
  * @template {Element} E
  * @param {E} element
  * @param {Child[]} children
  */
 export function fill(element, ...children) {
+  postponed.delete(element);
+  if (pressed && pressed !== element && element.contains(pressed)) {
+    postponed.set(element, children);
+    return element;
+  }
   const focused = document.activeElement;
   const key = element.contains(focused) && focused?.getAttribute("data-key");
   const fragment = document.createDocumentFragment();
@@ -58,6 +72,36 @@ export function fill(element, ...children) {
   const heir = key && element.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
   return element;
+}
+
+/** Tells `fill` which control is being pressed. */
+export function watchPresses() {
+  /** @type {number | undefined} */
+  let timer;
+  const release = () => {
+    pressed = null;
+    for (const [element, children] of [...postponed]) fill(element, children);
+  };
+  /** @param {number} milliseconds */
+  const releaseAfter = (milliseconds) => {
+    clearTimeout(timer);
+    timer = setTimeout(release, milliseconds);
+  };
+  const listeners = {
+    /** @param {Event} event */
+    pointerdown(event) {
+      clearTimeout(timer);
+      const { target, button } = /** @type {PointerEvent} */ (event);
+      pressed = button === 0 && target instanceof Element ? target.closest(PRESSABLE) : null;
+    },
+    pointerup: () => releaseAfter(CLICK_DELAY_MS),
+    pointercancel: () => releaseAfter(0),
+    click() {
+      pressed = null;
+      releaseAfter(0);
+    },
+  };
+  for (const [type, listener] of Object.entries(listeners)) addEventListener(type, listener, true);
 }
 
 /** @param {(string | false | null | undefined)[]} names */

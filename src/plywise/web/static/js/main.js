@@ -1,7 +1,7 @@
 /** Starts the app, and shows the page that the address names. */
 
 import { ApiError, catalogue, refusal } from "./api.js";
-import { byId, fill, h } from "./dom.js";
+import { byId, fill, h, watchPresses } from "./dom.js";
 import { link, listenToServer, offerThemes, toast } from "./shell.js";
 
 /** @type {Record<string, [section: string, load: () => Promise<{open(visit: Visit): Promise<void>}>]>} */
@@ -13,6 +13,7 @@ const PAGES = {
   edit: ["analyse", () => import("./pages/edit.js")],
   review: ["review", () => import("./pages/review.js")],
   tree: ["tree", () => import("./pages/tree.js")],
+  coach: ["coach", () => import("./pages/coach.js")],
   library: ["library", () => import("./pages/library.js")],
 };
 
@@ -32,6 +33,7 @@ async function route() {
     signal.throwIfAborted();
     document.title = `${title} · Plywise`;
     fill(byId("page"), content);
+    scrollTo(0, 0);
   };
   try {
     await (await load()).open({ params: new URLSearchParams(query), signal, show });
@@ -48,6 +50,8 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
 });
 addEventListener("hashchange", route);
+history.scrollRestoration = "manual";
+watchPresses();
 offerThemes();
 listenToServer();
 route();

@@ -31,7 +31,34 @@ export function go(address) {
  * Gives the present page a new address without loading it again.
  * @param {string} address
  */
-export const relabel = (address) => history.replaceState(null, "", address);
+export const relabel = (address) => history.replaceState(history.state, "", address);
+
+export const currentParams = () => new URLSearchParams(location.hash.replace(/^[^?]*/, ""));
+
+/**
+ * Changes some of the parameters in the present page's address, so that a reload or Back finds them.
+ * @param {Record<string, string | number | null | undefined>} changes Null takes one away.
+ */
+export function amend(changes) {
+  const page = location.hash.match(/^#\/(\w*)/)?.[1] ?? "play";
+  relabel(link(page, { ...Object.fromEntries(currentParams()), ...changes }));
+}
+
+/**
+ * Keeps what does not fit an address with the present entry of the browser's history.
+ * @param {string} name
+ * @param {unknown} value
+ */
+export function remember(name, value) {
+  try {
+    history.replaceState({ ...history.state, [name]: value }, "");
+  } catch {
+    // Past the browser's limit of size or of frequency, the last value that fitted stays.
+  }
+}
+
+/** @param {string} name */
+export const recall = (name) => history.state?.[name];
 
 /** @param {string} name */
 export function preference(name) {
@@ -67,23 +94,35 @@ export async function chosenGame(params) {
 }
 
 /**
- * Points the Analyse and Tree links at the position on the board.
+ * Points the Analyse and Tree links at the position on the board, turned as it is now.
  * @param {string} game
  * @param {string} [position]
+ * @param {string} [analysis] The address of an analysis, to which its link then leads back.
  */
-export function carry(game, position) {
+export function carry(game, position, analysis) {
   prefer("game", game);
-  for (const page of ["analyse", "tree"]) {
-    const anchor = document.querySelector(`[data-section=${page}]`);
-    anchor?.setAttribute("href", link(page, { game, position }));
+  const flipped = currentParams().get("flipped");
+  const addresses = {
+    analyse: analysis ?? link("analyse", { game, position, flipped }),
+    tree: link("tree", { game, position }),
+  };
+  for (const [page, address] of Object.entries(addresses)) {
+    document.querySelector(`[data-section=${page}]`)?.setAttribute("href", address);
   }
 }
 
-/** @param {string} message */
-export function toast(message) {
-  const note = h("p", {}, message);
+/**
+ * @param {string} message
+ * @param {{label: string, act(): unknown}} [offer] A button, which makes the message stay longer.
+ */
+export function toast(message, offer) {
+  const accept = () => {
+    note.remove();
+    offer?.act();
+  };
+  const note = h("p", {}, message, offer && h("button", { onclick: accept }, offer.label));
   fill(byId("toasts"), note);
-  setTimeout(() => note.remove(), TOAST_MS);
+  setTimeout(() => note.remove(), offer ? 2 * TOAST_MS : TOAST_MS);
 }
 
 /** @param {string} words For a screen reader. */
@@ -107,8 +146,20 @@ export function shortcuts(actions, signal) {
   addEventListener("keydown", press, { signal });
 }
 
-/** Raises "saved", with the game's id and revision as its detail, when any tab changes a game. */
+/**
+ * Raises what the server publishes, under the event's first key: "saved" when any tab changes a game.
+ * "connected" tells that the server has gone or come back, and so that news may have been missed.
+ */
 export const news = new EventTarget();
+
+/** @type {(topic: string, signal: AbortSignal, hear: (detail: Json) => unknown) => void} */
+export const onNews = (topic, signal, hear) =>
+  news.addEventListener(topic, (event) => hear(/** @type {CustomEvent} */ (event).detail), {
+    signal,
+  });
+
+/** @param {Json} detail */
+const raise = (detail) => news.dispatchEvent(new CustomEvent(Object.keys(detail)[0], { detail }));
 
 /** @param {string} words */
 function showActivity(words) {
@@ -120,10 +171,12 @@ export function listenToServer() {
   const socket = new WebSocket(`ws://${location.host}/api/events`);
   socket.onmessage = (message) => {
     const detail = JSON.parse(message.data);
-    if ("saved" in detail) news.dispatchEvent(new CustomEvent("saved", { detail }));
+    if (!("compiling" in detail)) raise(detail);
     else showActivity(detail.compiling ? "Compiling the engine. This happens only once." : "");
   };
+  socket.onopen = () => raise({ connected: true });
   socket.onclose = () => {
+    raise({ connected: false });
     showActivity("Plywise has stopped. Waiting for it to start again.");
     setTimeout(listenToServer, RECONNECT_MS);
   };

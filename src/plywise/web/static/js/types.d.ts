@@ -31,6 +31,7 @@ interface GameInfo {
 interface Catalogue {
   games: GameInfo[];
   traced: Record<string, string>;
+  players: string[];
   featured: string | null;
   notice: string | null;
 }
@@ -39,6 +40,8 @@ interface Game extends GameInfo {
   family: string;
   sides: string[];
   algorithms: string[];
+  with_depth: string[];
+  variations: boolean;
   chance: boolean;
   move_example: string;
   about: string;
@@ -70,6 +73,8 @@ interface Seat {
   algorithm?: string;
   level?: number | null;
   depth?: number | null;
+  seconds?: number;
+  player?: string | null;
 }
 
 interface Setup {
@@ -89,6 +94,7 @@ interface GameSummary {
   players: string[];
   played: number;
   result: Ending | null;
+  helped: string[];
   updated: number;
 }
 
@@ -98,11 +104,19 @@ interface GameState extends GameSummary, Position {
   events: string[];
   clocks: number[] | null;
   seconds: number;
+  elapsed: number;
+  timer: number | null;
+  running: boolean;
+  hold: "pause" | "tutor" | "warning" | null;
+  warning: Judgement | null;
+  traceback: string;
 }
 
 interface Line {
   steps: Step[];
   value: string;
+  first_value: string;
+  note: string;
   advantage: number;
 }
 
@@ -111,6 +125,8 @@ interface AnalysisUpdate {
   report: Json;
   lines: Line[];
   advantage: number | null;
+  side: number | null;
+  note: string;
 }
 
 type Verdict = "inaccuracy" | "mistake" | "blunder";
@@ -121,6 +137,7 @@ interface Judgement {
   best_label: string;
   loss: number;
   verdict: Verdict | null;
+  comment: string;
 }
 
 interface ReviewedMove {
@@ -135,6 +152,7 @@ interface ReviewedMove {
   best_label: string;
   comment: string;
   xgid?: string;
+  book?: boolean;
 }
 
 interface ReviewedGame {
@@ -143,17 +161,64 @@ interface ReviewedGame {
   moves: ReviewedMove[];
   summary: Json[];
   final: string;
+  reading?: string | null;
+  opening?: { eco: string; name: string } | null;
+  variations?: StoredTree | null;
   title: string;
 }
 
-interface ReviewUpdate {
+interface UploadState {
+  id: string;
+  name: string;
+  expected: number;
+  games: { players: string[] }[];
   fraction: number | null;
-  game: ReviewedGame | null;
-  annotated: string | null;
-  suffix: string | null;
+  done: boolean;
   problems: string[];
   totals: Json;
-  done: boolean;
+  error: string | null;
+}
+
+interface MoveNode extends Step {
+  parent: number;
+  comment?: string;
+  starting_comment?: string;
+  glyphs?: number[];
+}
+
+interface StoredTree {
+  game: string;
+  start: string | null;
+  nodes: MoveNode[];
+  tags: Record<string, string>;
+}
+
+interface StoredAnalysis {
+  id: number;
+  revision: number;
+  title: string | null;
+  tree: StoredTree;
+}
+
+interface AnalysisSummary {
+  id: number;
+  game: string;
+  title: string | null;
+  opening: string;
+  moves: number;
+  updated: number;
+}
+
+interface PanelHost {
+  game: Game;
+  signal: AbortSignal;
+  play(move: string): unknown;
+}
+
+/** A further panel on the analysis board. `place` is the request that gave the board. */
+interface AnalysisPanel {
+  element: HTMLElement;
+  show(place: { game: string; position?: string; moves: string[] }, board: Position): unknown;
 }
 
 /** What the router gives a page. `signal` is aborted when the page is left. */

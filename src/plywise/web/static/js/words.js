@@ -1,10 +1,23 @@
 /** Numbers and results as people read them. */
 
+/**
+ * Only a plain first word gets a capital: "e5" is a move, and "game.pgn" a name.
+ * @param {string} text
+ */
+export const capitalised = (text) =>
+  /^\p{Ll}[\p{L}'-]*[,:;.!?]?(\s|$)/u.test(text)
+    ? text.charAt(0).toUpperCase() + text.slice(1)
+    : text;
+
 /** @param {string} text */
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const sentence = (text) => capitalised(text).replace(/([^.?!])$/, "$1.");
+
+/** @type {(text: string, move: string) => boolean} */
+export const mentions = (text, move) =>
+  ` ${text.replace(/[.,:;](\s|$)/g, " ")} `.toLowerCase().includes(` ${move.toLowerCase()} `);
 
 /** @param {string} key Such as "first_click". */
-export const titled = (key) => (key === "pr" ? "PR" : capitalised(key.replaceAll("_", " ")));
+export const titled = (key) => capitalised(key.replaceAll("_", " "));
 
 /** @param {number} count */
 export const counted = (count) => count.toLocaleString("en");
@@ -32,13 +45,22 @@ export function clockFace(seconds) {
 }
 
 /**
+ * @param {string} name
+ * @param {number} [points]
+ */
+export const wins = (name, points) =>
+  `${name} ${name === "You" ? "win" : "wins"}${points ? ` ${several(points, "point")}` : ""}`;
+
+/**
  * @param {Ending} result
  * @param {string[]} names One for each player.
+ * @param {boolean} [forPoints] Whether even a single point is named.
  */
-export function outcome({ winner }, names) {
-  if (names.length === 1) return winner === 0 ? "You win" : "You lose";
-  if (winner === null) return "Draw";
-  return names[winner] === "You" ? "You win" : `${names[winner]} wins`;
+export function outcome({ winner, score }, names, forPoints = Math.abs(score) > 1) {
+  if (winner === null) return names.length === 1 ? "Game over" : "Draw";
+  if (names.length > 1) return wins(names[winner], forPoints ? Math.abs(score) : 0);
+  if (winner === 0) return wins(names[0], forPoints ? score : 0);
+  return names[0] === "You" ? "You lose" : `${names[0]} loses`;
 }
 
 /**
@@ -50,5 +72,8 @@ export function gameTitle(name, games) {
   const exact = games.find((game) => game.name === name);
   const [family, argument] = name.split(":");
   const sized = games.find((game) => game.name === family);
-  return exact?.title ?? (sized ? `${sized.title} ${argument.replace("x", "×")}` : name);
+  return (
+    exact?.title ??
+    (sized ? `${sized.title} ${(argument ?? "").replace(/(?<=\d)x(?=\d)/, "×")}` : name)
+  );
 }

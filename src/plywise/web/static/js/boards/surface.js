@@ -5,6 +5,7 @@ import { announce } from "../shell.js";
 
 const LONG_PRESS_MS = 350;
 const DRAG_PIXELS = 5;
+const [MIDDLE_BUTTON, RIGHT_BUTTON] = [1, 2];
 /** @type {Record<string, Point>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -46,6 +47,8 @@ export class Surface {
         onpointermove: this.#move.bind(this),
         onpointerup: this.#up.bind(this),
         onpointercancel: this.#release.bind(this),
+        // A tap's click would land on whatever the tap has just put there, such as a chooser.
+        ontouchend: (/** @type {Event} */ event) => event.cancelable && event.preventDefault(),
         onkeydown: this.#key.bind(this),
         // A click must not take the focus, or the arrow keys would stop stepping through moves.
         onmousedown: (/** @type {Event} */ event) => event.preventDefault(),
@@ -116,9 +119,14 @@ export class Surface {
   /** @param {PointerEvent} event */
   #down(event) {
     const spot = this.#spotAt(event);
-    const { grab, mark } = this.#gestures;
+    const { grab, mark, chord } = this.#gestures;
+    // A field that kept the focus would keep the arrow keys too.
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    this.element.blur();
     if (!spot || !event.isPrimary) return;
-    if (event.button === 2) return mark?.(spot.name);
+    if (event.button === MIDDLE_BUTTON) return chord?.(spot.name);
+    if (event.button === RIGHT_BUTTON) return mark?.(spot.name);
+    if (event.button) return;
     this.#press = { spot, event, grabbed: Boolean(grab?.(spot.name)) };
     this.element.setPointerCapture(event.pointerId);
     if (mark && event.pointerType !== "mouse") {

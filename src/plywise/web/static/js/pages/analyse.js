@@ -1,237 +1,240 @@
-/** The analysis board: a position, the moves tried from it, and the engine's lines as they deepen. */
+/** The analysis board: a position, the tree of moves tried from it, and the engine's lines. */
 
-import { catalogue, findGame, latest, post, refusal, stream } from "../api.js";
+import { EnginePanel } from "../analysis/engine-panel.js";
+import { annotatedLabel, MoveTree, ROOT } from "../analysis/move-tree.js";
+import { SavedAnalysis } from "../analysis/saved-analysis.js";
+import { treeTools } from "../analysis/tree-tools.js";
+import { variations } from "../analysis/variations.js";
+import { catalogue, findGame, get, latest, post, refusal, saveFile } from "../api.js";
 import { fill, h } from "../dom.js";
-import { button, callout, linkButton, menu, moveBox, toggle, tool } from "../parts/controls.js";
+import { analysisPanels } from "../extensions.js";
+import { askedText, linkButton, moveBox, tool } from "../parts/controls.js";
 import { gameMenu, sizeFields } from "../parts/games.js";
-import { lines, progress } from "../parts/lines.js";
 import { MoveList } from "../parts/moves.js";
 import { positionBox } from "../parts/position.js";
 import { boardKind, Stage } from "../parts/stage.js";
-import { carry, chosenGame, go, link, prefer, preference, relabel, shortcuts } from "../shell.js";
-import { capitalised, gameTitle, outcome } from "../words.js";
+import { amend, carry, chosenGame, go, link, shortcuts, toast } from "../shell.js";
+import { gameTitle } from "../words.js";
 
-const USUAL_SECONDS = 10;
-const DEEPER_SECONDS = 60;
-const LINE_COUNTS = [1, 2, 3, 5, 10, 20];
-const MOST_ARROWS = 3;
 const SEPARATOR = ";";
+
+/**
+ * The stored analysis that an address names. If it is gone, the address still has one line of it.
+ * @type {(id: string | null, signal: AbortSignal) => Promise<StoredAnalysis | null>}
+ */
+async function storedAnalysis(id, signal) {
+  try {
+    return id && (await get(`analyses/${encodeURIComponent(id)}`, signal));
+  } catch (error) {
+    toast(refusal(error));
+    return null;
+  }
+}
 
 /** @param {Visit} visit */
 export async function open({ params, signal, show }) {
   const { games } = await catalogue();
-  const game = await findGame(await chosenGame(params), signal);
+  const stored = await storedAnalysis(params.get("id"), signal);
+  const game = await findGame(stored?.tree.game ?? (await chosenGame(params)), signal);
   const kind = await boardKind(game);
-  const solo = !game.game_tree;
-  const root = params.get("position") ?? (solo ? game.sample : undefined);
-  const opening = params.get("moves")?.split(SEPARATOR) ?? [];
+  const given = stored ? stored.tree.start : params.get("position");
+  const root = given ?? (game.game_tree ? undefined : game.sample);
+  const analysis = new SavedAnalysis(game.name, root);
+  /** @param {string[]} moves */
+  const place = (moves) => ({ game: game.name, position: root, moves });
 
   /** @type {Position} */
-  let board = await post("board", { game: game.name, position: root, moves: opening }, signal);
-  /** The moves tried, which may run on past the position shown. */
-  let line = board.steps;
-  /** @type {AnalysisUpdate | null} */
-  let update = null;
-  /** @type {Json | null} */
-  let focus = null;
-  let fault = "";
-  let thinking = true;
-  let algorithm = "engine";
-  let top = preference("lines") ?? 3;
+  let board = await post("board", place(params.get("moves")?.split(SEPARATOR) ?? []), signal);
+  if (stored) analysis.adopt(stored);
+  else analysis.tree = MoveTree.ofLine(board.steps);
+  /** @type {string[]} The line last shown, to be stepped along again after a step back. */
+  let trail = [];
+  let drawn = "";
 
-  const stage = new Stage(kind, { game, play, inspect }, { bar: true });
-  const list = new MoveList(game, (reached) => visit(line.slice(0, reached), line), signal);
-  const box = positionBox(game, signal, (position) =>
-    go(link("analyse", { game: game.name, position })),
+  const stage = new Stage(
+    kind,
+    {
+      game,
+      play,
+      inspect: (spot) =>
+        engine.single(
+          engine.update && (kind.insight?.focusOn?.(engine.update.report, spot) ?? null),
+        ),
+      single: (focus) => engine.single(focus),
+    },
+    { bar: true, flipChanged: drawTree },
   );
-  const [gauge, findings, links] = ["gauge-line", "insight", "row"].map((name) =>
-    h("div", { class: name }),
+  const engine = new EnginePanel(stage, { changed: drawBoard, enter }, signal);
+  const list = new MoveList(game, (reached) => visitNode(mainLine()[reached - 1] ?? ROOT), signal);
+  const tools = treeTools(
+    analysis,
+    (moves) => signal.aborted || (moves ? visit(moves) : drawTree()),
   );
-  const [newestBoard, newestSearch] = [latest(signal), latest(signal)];
+  const box = positionBox(
+    game,
+    signal,
+    (position) => go(link("analyse", { game: game.name, position })),
+    {
+      games: game.variations,
+    },
+  );
+  const panels = await analysisPanels({ game, signal, play });
+  const links = h("div", { class: "row" });
+  const name = h("p", { class: "analysis-name" });
+  const newestBoard = latest(signal);
 
-  /** @param {{move: string}[]} steps */
-  const place = (steps) => ({
-    game: game.name,
-    position: root,
-    moves: steps.map(({ move }) => move),
-  });
+  const played = () => board.steps.map(({ move }) => move);
+  const mainLine = () => analysis.tree.lineAfter(ROOT);
+  /** @param {number} index */
+  const visitNode = (index) => visit(analysis.tree.movesTo(index));
 
-  /**
-   * @param {{move: string}[]} steps
-   * @param {Step[]} [whole] The line to keep, if it goes further.
-   */
-  async function visit(steps, whole) {
+  /** @param {string[]} moves They join the tree if they are new to it. */
+  async function visit(moves) {
+    const turn = newestBoard();
     try {
-      board = await post("board", place(steps), newestBoard());
+      /** @type {Position} */
+      const reached = await post("board", place(moves), turn);
+      const names = reached.steps.map(({ move }) => move);
+      if (analysis.tree.follow(names).length < names.length) await analysis.edit("add", names);
+      turn.throwIfAborted();
+      board = reached;
     } catch (error) {
-      drawBoard();
+      drawn = "";
+      if (!turn.aborted) drawBoard();
       throw error;
     }
-    const follows = board.steps.every(({ move }, index) => line[index]?.move === move);
-    line = whole ?? (follows ? line : board.steps);
     arrive();
   }
 
   /** @param {string} move */
   function play(move) {
-    return visit([...board.steps, { move }]);
+    return visit([...played(), move]);
   }
 
-  /** @param {string} spot */
-  function inspect(spot) {
-    single(update && (kind.insight?.focusOn?.(update.report, spot) ?? null));
-  }
-
-  /** @param {Json | null} chosen */
-  function single(chosen) {
-    focus = chosen;
-    drawBoard();
-    drawFindings();
-    findings.querySelector(".argument")?.scrollIntoView({ block: "nearest" });
+  /** @type {(steps: Step[], count: number) => unknown} */
+  function enter(steps, count) {
+    return visit([...played(), ...steps.slice(0, count).map(({ move }) => move)]);
   }
 
   function arrive() {
-    const { position, steps } = board;
-    const moves = steps.length ? place(steps).moves.join(SEPARATOR) : null;
-    relabel(link("analyse", { game: game.name, position: root, moves }));
-    carry(game.name, position);
-    box.show(position);
-    list.show(line, steps.length, {
-      first: root ? kind.firstMove?.(root) : 1,
-      empty: "Move on the board, or pick a move in a line.",
-    });
-    const here = { game: game.name, position };
+    const moves = played();
+    if (!moves.every((move, index) => trail[index] === move)) trail = moves;
+    box.show(board.position);
+    drawTree();
+    for (const panel of panels) panel.show(place(moves), board);
+    engine.analyse(place(moves), board);
+  }
+
+  function drawTree() {
+    const { tree, id, title } = analysis;
+    const [moves, main] = [played(), mainLine()];
+    const current = tree.follow(moves).at(-1) ?? ROOT;
+    const passed = tree.follow(trail);
+    const line = [...passed, ...tree.lineAfter(passed.at(-1) ?? ROOT)];
+    const first = (root && kind.firstMove?.(root)) || 1;
+    const numbers = tree.numbers(first, game.players);
+    const branch = {
+      reached: moves.length,
+      count: line.length,
+      visit: (/** @type {number} */ reached) => visitNode(line[reached - 1] ?? ROOT),
+    };
+    const onMainLine = tree.isMainLine(current);
+    if (onMainLine) trail = moves;
+    list.show(
+      main.map((index) => ({ ...tree.nodes[index], label: annotatedLabel(tree.nodes[index]) })),
+      moves.length,
+      {
+        first,
+        empty: game.game_tree ? "Move on the board, or pick a move in a line." : "",
+        between: variations(tree, { numbers, current, visit: visitNode }),
+        branch: onMainLine ? undefined : branch,
+      },
+    );
+    list.element.hidden = !game.game_tree && !tree.nodes[ROOT].comment;
+    tools.show(current);
+    fill(name, title);
+    amend({ game: game.name, position: root, moves: moves.join(SEPARATOR) || null, id });
+    carry(game.name, board.position, location.hash);
+    const here = { game: game.name, position: board.position };
     fill(
       links,
-      kind.editor && linkButton("Set up", link("edit", here), "edit"),
-      !solo && linkButton("Tree", link("tree", here), "tree"),
-      !solo && !board.result && linkButton("Play from here", link("play", here), "play"),
+      kind.editor && linkButton("Set up", link("edit", { ...here, ...stage.orientation }), "edit"),
+      game.game_tree && linkButton("Tree", link("tree", here), "tree"),
+      game.game_tree && !board.result && linkButton("Play from here", link("play", here), "play"),
     );
-    search(USUAL_SECONDS);
   }
-
-  /** @param {number} seconds */
-  async function search(seconds) {
-    const turn = newestSearch();
-    [update, focus, fault] = [null, null, ""];
-    drawBoard();
-    drawFindings();
-    if (board.result) stage.evaluate(Math.sign(board.result.score));
-    if (!thinking || board.result) return;
-    const asked = {
-      ...place(board.steps),
-      algorithm,
-      top,
-      seconds,
-      options: kind.insight?.options,
-    };
-    try {
-      for await (update of stream("analyse", asked, turn)) {
-        if (update?.advantage != null) stage.evaluate(update.advantage);
-        drawBoard();
-        drawFindings();
-      }
-    } catch (error) {
-      fault = refusal(error);
-      drawFindings();
-    }
-  }
-
-  let drawn = "";
 
   function drawBoard() {
-    /** @type {Arrow[]} */
-    const arrows = (update?.lines ?? [])
-      .slice(0, kind.mostArrows ?? MOST_ARROWS)
-      .map(({ steps }, rank) => ({ move: steps[0].move, tone: rank ? "other" : "best" }));
+    const { arrows, focus, update } = engine;
     // A deeper search that points the same way must not redraw a piece that is being dragged.
-    const picture = JSON.stringify([board.position, arrows]);
-    if (picture === drawn && update && !solo) return;
+    const picture = JSON.stringify([board.steps, arrows]);
+    if (picture === drawn && update && game.game_tree) return;
     drawn = picture;
-    const { view, last, turn } = board;
-    const scene = {
-      view,
-      last,
-      arrows,
-      focus,
-      report: update?.report,
-      active: !solo && turn !== null,
-    };
-    stage.show(scene, { turn });
+    const { view, last, turn, steps } = board;
+    const active = game.game_tree && turn !== null;
+    const after = steps.at(-1)?.move;
+    stage.show({ view, last, after, arrows, focus, report: update?.report, active }, { turn });
   }
 
-  /** @param {Step[]} steps @param {number} count */
-  const enter = (steps, count) =>
-    visit([...board.steps, ...steps.slice(0, count)], [...board.steps, ...steps]);
-
-  function drawFindings() {
-    const { result } = board;
-    const deeper =
-      !solo && update?.done && button("Deeper", () => search(DEEPER_SECONDS), { class: "small" });
-    fill(gauge, thinking && !result && !fault && [progress(update), deeper]);
-    gauge.hidden = solo && Boolean(update?.done);
-    fill(
-      findings,
-      fault && callout("warning", fault),
-      result &&
-        h(
-          "div",
-          { class: "result" },
-          h("h2", {}, outcome(result, game.sides)),
-          h("p", {}, capitalised(result.reason)),
-        ),
-      update && kind.insight?.panel?.(update.report, focus, single),
-      update && lines(update, kind, enter),
-    );
+  async function save() {
+    const usual = analysis.title ?? `${gameTitle(game.name, games)} analysis`;
+    const text = await askedText("Save to the library as", usual, "Save");
+    if (!text) return;
+    await analysis.edit("title", [], { text });
+    drawTree();
+    toast("Saved to the library. Further changes are saved as you make them.");
   }
+
+  async function exportTree() {
+    if (analysis.id === null) await analysis.edit("add", played());
+    drawTree();
+    await saveFile(`analyses/${analysis.id}/export`);
+  }
+
+  analysis.followOtherTabs(signal, () => {
+    const left = analysis.tree.follow(played());
+    if (left.length < board.steps.length) visitNode(left.at(-1) ?? ROOT);
+    else drawTree();
+  });
 
   /** @param {string} name */
   const switchTo = (name) => go(link("analyse", { game: name }));
-  const settings = h(
-    "div",
-    { class: "settings" },
-    toggle("Engine", thinking, (on) => {
-      thinking = on;
-      search(USUAL_SECONDS);
-    }),
-    !solo && [
-      menu(
-        "Algorithm",
-        game.algorithms.map((name) => [name, name === "engine" ? "Strongest" : name]),
-        algorithm,
-        (name) => {
-          algorithm = name;
-          search(USUAL_SECONDS);
-        },
-      ),
-      menu(
-        "Lines",
-        LINE_COUNTS.map((count) => [count, count === 1 ? "1 line" : `${count} lines`]),
-        top,
-        (count) => {
-          top = Number(count);
-          prefer("lines", top);
-          search(USUAL_SECONDS);
-        },
-      ),
-    ],
-  );
-  const heading = h("h1", { class: "unseen" }, "Analysis");
-  const flip = kind.flips && tool("flip", "Flip the board", () => stage.flip());
   fill(
     stage.panel,
-    h("header", {}, heading, gameMenu(games, game.family, switchTo), flip),
-    h("div", { class: "status" }, !root && sizeFields(game, kind, switchTo), settings, gauge),
-    findings,
-    !solo && [list.element, list.buttons],
+    h(
+      "header",
+      {},
+      h("h1", { class: "unseen" }, "Analysis"),
+      gameMenu(games, game.family, switchTo),
+      tool("bookmark", "Save to the library", save),
+      game.variations && tool("save", "Export as PGN", exportTree),
+      stage.flipButton(),
+    ),
+    h(
+      "div",
+      { class: "status" },
+      name,
+      !root && sizeFields(game, kind, switchTo),
+      engine.settings(),
+      engine.gauge,
+    ),
+    h(
+      "div",
+      { class: "insight" },
+      engine.findings,
+      panels.map(({ element }) => element),
+    ),
+    list.element,
+    tools.element,
+    game.game_tree && list.buttons,
     h("div", { class: "foot" }, box.element, links),
-    !solo && moveBox(game, play),
+    game.game_tree && moveBox(game, play),
   );
   stage.element.classList.add("analysis");
-  shortcuts(
-    { f: () => stage.flip(), b: () => update?.lines[0] && enter(update.lines[0].steps, 1) },
-    signal,
-  );
+  const best = () => engine.update?.lines[0] && enter(engine.update.lines[0].steps, 1);
+  shortcuts({ f: () => stage.flip(), b: best }, signal);
   show(`${gameTitle(game.name, games)} analysis`, stage.element);
-  arrive();
+  const known = analysis.tree.follow(played());
+  if (known.length < board.steps.length) await visitNode(known.at(-1) ?? ROOT);
+  else arrive();
 }

@@ -2,9 +2,9 @@
 
 import { findGame, latest, post, refusal } from "../api.js";
 import { fill, h } from "../dom.js";
-import { button, callout, row, tool } from "../parts/controls.js";
+import { button, callout, row } from "../parts/controls.js";
 import { boardKind, Stage } from "../parts/stage.js";
-import { chosenGame, go, link } from "../shell.js";
+import { chosenGame, go, link, recall, remember } from "../shell.js";
 
 /** @param {Visit} visit */
 export async function open({ params, signal, show }) {
@@ -16,7 +16,7 @@ export async function open({ params, signal, show }) {
   const viewOf = async (position) =>
     (await post("board", { game: game.name, position }, signal)).view;
 
-  let view = await viewOf(params.get("position"));
+  let view = recall("view") ?? (await viewOf(params.get("position")));
   let brush = editor.brushes[0].value;
   const newest = latest(signal);
   const [palette, fields] = [h("div", { class: "palette" }), h("div", { class: "form" })];
@@ -45,13 +45,14 @@ export async function open({ params, signal, show }) {
   }
 
   function changed() {
+    remember("view", view);
     stage.show({ view });
     fill(text, editor.text(view));
     fill(fault);
   }
 
   function redraw() {
-    fill(fields, editor.fields(view, changed, game.sides));
+    fill(fields, editor.fields(view, changed, game.sides, redraw));
     changed();
   }
 
@@ -63,7 +64,7 @@ export async function open({ params, signal, show }) {
         { game: game.name, position: editor.text(view) },
         newest(),
       );
-      go(link(page, { game: game.name, position }));
+      go(link(page, { game: game.name, position, ...(page === "analyse" && stage.orientation) }));
     } catch (error) {
       fill(fault, callout("warning", refusal(error)));
     }
@@ -79,10 +80,9 @@ export async function open({ params, signal, show }) {
     redraw();
   }
 
-  const flip = kind.flips && tool("flip", "Flip the board", () => stage.flip());
   fill(
     stage.panel,
-    h("header", {}, h("h1", {}, "Set up a position"), flip),
+    h("header", {}, h("h1", {}, "Set up a position"), stage.flipButton()),
     h(
       "div",
       { class: "form" },

@@ -2,15 +2,16 @@
 
 import { catalogue, findGame, latest, post, refusal } from "../api.js";
 import { fill, h } from "../dom.js";
+import { lobbyPanels } from "../extensions.js";
 import { callout, linkButton } from "../parts/controls.js";
 import { emblem, sizeFields } from "../parts/games.js";
-import { SetupForm } from "../parts/setup.js";
 import { boardKind, Stage } from "../parts/stage.js";
+import { SetupForm } from "../play/setup.js";
 import { carry, chosenGame, go, link, relabel } from "../shell.js";
 
 /** @param {Visit} visit */
 export async function open({ params, signal, show }) {
-  const { games } = await catalogue();
+  const { games, players } = await catalogue();
   const gameTiles = h("nav", { class: "game-tiles", "aria-label": "Games" });
   const room = h("div", { class: "room" });
   const newest = latest(signal);
@@ -35,7 +36,8 @@ export async function open({ params, signal, show }) {
     const stage = new Stage(kind, { game, play() {} });
     stage.table.inert = true;
     stage.show({ view: board.view });
-    const setup = new SetupForm(game, kind);
+    const terms = start ? kind.terms?.(board.view, game.sides) : undefined;
+    const setup = new SetupForm(game, kind, { settled: terms?.settled ?? [], players });
     const fault = h("div", { role: "alert" });
     const submit = h("button", { class: "primary large" }, "Start game");
     /** @param {unknown} error */
@@ -44,7 +46,7 @@ export async function open({ params, signal, show }) {
       "form",
       { class: "form" },
       start
-        ? callout("info", "From the position on the analysis board.")
+        ? callout("info", "From the position that you chose. ", terms?.words)
         : sizeFields(game, kind, (sized) => choose(sized).catch(complain)),
       setup.element,
       fault,
@@ -65,6 +67,8 @@ export async function open({ params, signal, show }) {
     fill(stage.panel, h("header", {}, h("h1", {}, game.title), rules), form);
     fill(room, stage.element);
     document.title = `${game.title} · Plywise`;
+    const panels = (await lobbyPanels({ game, signal: turn })).filter(Boolean);
+    if (panels.length) stage.panel.append(h("div", { class: "form" }, panels));
   }
 
   /** @param {string} [family] */

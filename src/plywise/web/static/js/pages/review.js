@@ -1,177 +1,173 @@
-/** Getting games judged: from a file, pasted text or the library. */
+/** The review of a file, of pasted text or of a saved game. The server runs it and keeps it. */
 
-import { latest, refusal, stream } from "../api.js";
-import { download, fill, h } from "../dom.js";
-import { button, callout, menu, row, tool } from "../parts/controls.js";
-import { icon } from "../parts/icons.js";
+import { get, latest, post, request, saveFile, serially } from "../api.js";
+import { fill, h } from "../dom.js";
+import { button, callout, figures, row, tool } from "../parts/controls.js";
 import { reviewStage } from "../parts/reviewed.js";
-import { go, link } from "../shell.js";
-import { several, titled } from "../words.js";
+import { invitation, upload } from "../review/invitation.js";
+import { heading, labelled, matchCaption } from "../review/summary.js";
+import { amend, go, link, onNews } from "../shell.js";
+import { capitalised, several } from "../words.js";
 
-/** @param {Visit} visit */
-export async function open({ params, signal, show }) {
-  const page = h("div");
-  const newest = latest(signal);
+/**
+ * @param {AbortSignal} signal
+ * @param {(file: File) => unknown} take
+ */
+function acceptDrops(signal, take) {
+  /** @param {DragEvent} event */
+  const drop = (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    if (event.type === "drop" && event.dataTransfer.files[0]) take(event.dataTransfer.files[0]);
+  };
+  addEventListener("dragover", drop, { signal });
+  addEventListener("drop", drop, { signal });
+}
 
-  /** @param {string} [fault] */
-  function invite(fault) {
-    newest();
-    const chooser = h("input", { type: "file", class: "unseen" });
-    chooser.onchange = () => chooser.files?.[0] && upload(chooser.files[0]);
-    const pasted = h("textarea", {
-      rows: 4,
-      "aria-label": "A game as text",
-      placeholder: "Or paste a game here",
-    });
-    const zone = h(
-      "label",
-      { class: "dropzone" },
-      icon("upload"),
-      h("strong", {}, "Drop a file here, or choose one"),
+/** @param {string[]} problems */
+const problemList = (problems) =>
+  callout(
+    "warning",
+    h(
+      "details",
+      { open: problems.length === 1 },
+      h("summary", {}, `${several(problems.length, "problem")} in the file`),
       h(
-        "small",
-        {},
-        "Chess PGN, a backgammon match (.mat, .txt, .sgf), or a Fanorona or Minesweeper record",
-      ),
-      chooser,
-    );
-    const submit = () => upload(new File([pasted.value], "pasted"));
-    const library = h("a", { class: "button", href: link("library") }, "Pick from the library");
-    fill(
-      page,
-      h(
-        "section",
-        { class: "content narrow form" },
-        h("h1", {}, "Review a game"),
-        h(
-          "p",
-          { class: "aside" },
-          "Every move is judged on this machine. Nothing is sent anywhere else.",
-        ),
-        fault && h("div", { role: "alert" }, callout("warning", fault)),
-        zone,
-        pasted,
-        row(button("Review the text", submit, { class: "primary" }), library),
-      ),
-    );
-  }
-
-  /** @param {File} file */
-  const upload = (file) =>
-    run(
-      `review?${new URLSearchParams({ name: file.name })}`,
-      file,
-      file.name.replace(/\.\w+$/, ""),
-    );
-
-  /**
-   * @param {string} path
-   * @param {Json | Blob} body
-   * @param {string} stem For the names of exported files.
-   */
-  async function run(path, body, stem) {
-    const turn = newest();
-    const newestGame = latest(turn);
-    /** @type {ReviewUpdate[]} */
-    const judged = [];
-    const bar = h("progress", { "aria-label": "Review" });
-    const [picker, notes] = [h("div", { class: "picker" }), h("div", { class: "form" })];
-    let chosen = 0;
-
-    function exportAll() {
-      const { annotated, suffix } = judged[0];
-      if (annotated) {
-        const records = judged.map((each) => `${each.annotated?.trimEnd()}\n\n`);
-        return download(`${stem}-reviewed${suffix}`, records.join(""));
-      }
-      const games = judged.map(({ game }) => game);
-      download(`${stem}-reviewed.json`, JSON.stringify({ games }, null, 1));
-    }
-
-    function drawPicker() {
-      /** @type {[number, string][]} */
-      const names = judged.map(({ game }, index) => [
-        index,
-        `${index + 1}. ${game?.title || game?.players.join(" – ")}`,
-      ]);
-      fill(
-        picker,
-        judged.length > 1
-          ? menu("Game", names, chosen, (index) => display(Number(index)))
-          : h("h1", {}, "Review"),
-      );
-    }
-
-    /** @param {number} index */
-    async function display(index) {
-      chosen = index;
-      const tools = [
-        tool("save", "Export the review", exportAll),
-        tool("upload", "Review another file", () => go(link("review"))),
-      ];
-      const game = /** @type {ReviewedGame} */ (judged[index].game);
-      fill(
-        page,
-        await reviewStage(game, { title: picker, tools, notes: [bar, notes] }, newestGame()),
-      );
-    }
-
-    /** @param {ReviewUpdate} update */
-    function conclude({ problems, totals }) {
-      const facts = Object.entries(totals).filter(
-        ([, value]) => Array.isArray(value) && typeof value[0] === "number",
-      );
-      const list = h(
         "ul",
         {},
         problems.map((problem) => h("li", {}, problem)),
-      );
-      fill(
-        notes,
-        facts.map(([name, value]) =>
-          h("p", {}, `${titled(name)}: `, h("strong", {}, value.join("–"))),
-        ),
-        problems.length > 0 &&
-          callout(
-            "warning",
-            h(
-              "details",
-              {},
-              h("summary", {}, `${several(problems.length, "problem")} in the file`),
-              list,
-            ),
-          ),
-      );
-    }
+      ),
+    ),
+  );
 
-    const cancel = button("Cancel", () => invite());
-    fill(page, h("section", { class: "empty" }, h("h1", {}, "Judging every move"), bar, cancel));
-    try {
-      for await (const update of stream(path, body, turn)) {
-        if (update.fraction !== null) bar.value = update.fraction;
-        if (update.done) conclude(update);
-        if (!update.game) continue;
-        judged.push(update);
-        drawPicker();
-        if (judged.length === 1) await display(0);
-      }
-    } catch (error) {
-      if (!judged.length) return invite(refusal(error));
-      fill(notes, callout("warning", refusal(error)));
-    }
-    bar.hidden = true;
+/** @param {Visit} visit */
+export async function open({ params, signal, show }) {
+  const [file, saved] = ["file", "saved"].map((name) => encodeURIComponent(params.get(name) ?? ""));
+  if (!file && !saved) {
+    const { element, send } = await invitation(signal);
+    acceptDrops(signal, send);
+    return show("Review", element);
+  }
+  acceptDrops(signal, (dropped) => upload(dropped, signal));
+
+  /** @type {UploadState} */
+  let state = await post(file ? `uploads/${file}/start` : `saved/${saved}/upload`, {}, signal);
+  const path = `uploads/${state.id}`;
+  const wanted = Math.floor(Number(params.get("number")));
+  /** Counted from 0. */
+  let chosen = wanted > 0 ? wanted - 1 : 0;
+  let [displayed, exportWanted, concluded, stale] = [false, false, false, false];
+  const [newestGame, inTurn] = [latest(signal), serially()];
+  const bar = h("progress", { "aria-label": "Review" });
+  const count = h("span", { role: "status" });
+  const control = h("span");
+  const advance = h("div", { class: "advance" }, bar, row(count, control));
+  const menu = h("select", { "aria-label": "Game", hidden: true });
+  menu.onchange = () => {
+    amend({ number: menu.selectedIndex + 1, move: null, flipped: null });
+    display(menu.selectedIndex);
+  };
+  const [title, totals, problems] = [h("h1", {}, "Review"), h("div"), h("div")];
+  const picker = h("div", { class: "picker" }, title, menu);
+  const page = h("div");
+
+  function exportAll() {
+    exportWanted = true;
+    if (state.fraction === null && !state.done) return setRunning(true);
+    return draw();
   }
 
-  /** @param {DragEvent} event */
-  function drop(event) {
-    event.preventDefault();
-    if (event.type === "drop" && event.dataTransfer?.files[0]) upload(event.dataTransfer.files[0]);
+  async function addToMyGames() {
+    const bytes = await (await request("GET", `${path}/file`, undefined, signal)).blob();
+    await (await import("../coach/importing.js")).importFiles([new File([bytes], state.name)]);
   }
 
-  addEventListener("dragover", drop, { signal });
-  addEventListener("drop", drop, { signal });
+  /** @param {boolean} running */
+  async function setRunning(running) {
+    await post(`${path}/${running ? "start" : "stop"}`, {}, signal);
+    refresh();
+  }
+
+  /** @param {number} index */
+  async function display(index) {
+    [chosen, displayed] = [index, true];
+    const turn = newestGame();
+    const tools = [
+      tool("save", "Export the review", exportAll),
+      tool("upload", "Review another file", () => go(link("review"))),
+    ];
+    const game = await get(`${path}/games/${index}`, turn);
+    const scope = state.expected > 1 ? `Game ${index + 1} alone` : "This game";
+    const add = file && button("Add to my games", addToMyGames, { icon: "plus" });
+    const around = { title: picker, tools, notes: [problems, add, totals], advance, scope };
+    fill(page, await reviewStage(game, around, turn));
+  }
+
+  function drawProgress() {
+    const { games, expected, fraction, done } = state;
+    advance.hidden = done;
+    bar.value = fraction ?? games.length / expected;
+    const judged = `${games.length} of ${several(expected, "game")} judged.`;
+    fill(count, judged, exportWanted && " The export will start when all are.");
+    const running = fraction !== null;
+    fill(
+      control,
+      button(running ? "Stop" : "Go on", () => setRunning(!running), { class: "small" }),
+    );
+  }
+
+  function conclude() {
+    const { error, games, totals: all } = state;
+    concluded = true;
+    fill(
+      problems,
+      error && callout("warning", capitalised(error)),
+      state.problems.length > 0 && problemList(state.problems),
+    );
+    if (games.length > 1 && all.summary) {
+      const caption = matchCaption(all);
+      fill(totals, figures(all.summary.map(labelled), all.players, caption));
+    }
+    if (games.length) return;
+    const back = h("a", { class: "button primary", href: link("review") }, "Review another file");
+    fill(page, h("section", { class: "empty" }, h("h1", {}, "Nothing to review"), problems, back));
+  }
+
+  async function draw() {
+    const { games, done } = state;
+    if (done) chosen = Math.max(0, Math.min(chosen, games.length - 1));
+    // Appended, since a menu that is drawn again closes under the pointer.
+    for (const game of games.slice(menu.length)) {
+      const words = `${menu.length + 1}. ${heading(game)}`;
+      menu.append(h("option", { selected: menu.length === chosen }, words));
+    }
+    [menu.hidden, title.hidden] = [state.expected < 2, state.expected > 1];
+    drawProgress();
+    if (done && !concluded) conclude();
+    if (!displayed && chosen < games.length) await display(chosen);
+    if (done && exportWanted) {
+      exportWanted = false;
+      await saveFile(`${path}/export`);
+    }
+  }
+
+  /** News that comes while the state is on its way is answered by one more request, not by many. */
+  function refresh() {
+    if (stale) return;
+    stale = true;
+    inTurn(async () => {
+      stale = false;
+      state = await get(path, signal);
+      await draw();
+    });
+  }
+
+  onNews("review", signal, ({ review }) => review === state.id && refresh());
+  onNews("connected", signal, ({ connected }) => connected && !state.done && setRunning(true));
+  if (!state.done) {
+    fill(page, h("section", { class: "empty" }, h("h1", {}, "Judging every move"), advance));
+  }
   show("Review", page);
-  const saved = params.get("saved");
-  if (saved) await run(`saved/${encodeURIComponent(saved)}/review`, {}, `game-${saved}`);
-  else invite();
+  await inTurn(draw);
+  if (!state.done) refresh();
 }

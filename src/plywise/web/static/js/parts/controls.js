@@ -134,15 +134,16 @@ export const row = (...buttons) => h("div", { class: "row" }, buttons);
 /** @param {unknown} value */
 function figure(value) {
   if (typeof value !== "number") return String(value ?? "–");
-  return value.toLocaleString("en", { maximumFractionDigits: Math.abs(value) < 1 ? 3 : 1 });
+  return value.toLocaleString("en", { maximumFractionDigits: Math.abs(value) < 1 ? 3 : 2 });
 }
 
 /**
  * Flat records side by side, a column each.
  * @param {Json[]} columns
  * @param {string[]} [headings]
+ * @param {string} [caption] What the figures are of.
  */
-export function figures(columns, headings) {
+export function figures(columns, headings, caption) {
   const keys = [...new Set(columns.flatMap(Object.keys))];
   const head = headings?.map((name) => h("th", { scope: "col" }, name));
   const rows = keys.map((key) =>
@@ -153,7 +154,13 @@ export function figures(columns, headings) {
       columns.map((column) => h("td", {}, figure(column[key]))),
     ),
   );
-  return h("table", { class: "figures" }, head && h("tr", {}, h("td"), head), rows);
+  return h(
+    "table",
+    { class: "figures" },
+    caption && h("caption", {}, caption),
+    head && h("tr", {}, h("td"), head),
+    rows,
+  );
 }
 
 /**
@@ -169,10 +176,34 @@ export function confirmed(question, verb, lesser = []) {
     lesser.map((value) => h("button", { value }, value)),
     h("button", { class: "danger", value: verb }, verb),
   );
-  const form = h("form", { method: "dialog" }, h("p", {}, question), buttons);
+  return ask(question, buttons);
+}
+
+/**
+ * Asks for a line of text. The answer is "" if none is given.
+ * @param {string} question
+ * @param {string} usual
+ * @param {string} verb
+ */
+export async function askedText(question, usual, verb) {
+  const input = h("input", { value: usual, "aria-label": question, maxlength: 200 });
+  input.onfocus = () => input.select();
+  // Enter presses a form's first submit button, which must not be Cancel.
+  const cancel = button("Cancel", () => input.closest("dialog")?.close());
+  const buttons = row(cancel, h("button", { class: "primary", value: verb }, verb));
+  return (await ask(question, [input, buttons])) && input.value.trim();
+}
+
+/**
+ * Leaving the page closes the dialog unanswered.
+ * @type {(question: string, content: Child) => Promise<string>}
+ */
+function ask(question, content) {
+  const form = h("form", { method: "dialog" }, h("p", {}, question), content);
   const dialog = h("dialog", { "aria-label": question }, form);
   document.body.append(dialog);
   dialog.showModal();
+  addEventListener("hashchange", () => dialog.close(), { once: true });
   return new Promise((resolve) => {
     dialog.onclose = () => {
       dialog.remove();
@@ -182,7 +213,7 @@ export function confirmed(question, verb, lesser = []) {
 }
 
 /**
- * A box in which to type a move, for those who would rather not point.
+ * A box in which to type a move, for those who would rather not point. A move that is refused stays.
  * @param {Game} game
  * @param {(text: string) => unknown} play
  */
@@ -199,7 +230,13 @@ export function moveBox(game, play) {
     event.preventDefault();
     const text = input.value.trim();
     input.value = "";
-    if (text) await play(text);
+    try {
+      if (text) await play(text);
+    } catch (error) {
+      input.value ||= text;
+      input.select();
+      throw error;
+    }
   };
   return form;
 }

@@ -30,6 +30,7 @@ export const gameMenu = (games, family, change) =>
  * @param {(name: string) => unknown} change
  */
 export function sizeFields(game, kind, change) {
+  if (kind.sizeFields && game.argument) return kind.sizeFields(game, change);
   const presets = game.argument && kind.presets?.argument;
   if (!presets) return null;
   const present = game.name.slice(game.family.length + 1) || presets[0][0];

@@ -3,36 +3,27 @@
 import { classes, fill, h } from "../dom.js";
 import { shortcuts } from "../shell.js";
 import { tool } from "./controls.js";
+import { CHANCE, rowsOf } from "./move-rows.js";
 
-export const CHANCE = -1;
+export { CHANCE };
 export const GLYPHS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 /** @typedef {{player: number, label: string, verdict?: Verdict | null}} Listed */
+/** @typedef {import("./move-rows.js").Entry<Child>} Entry */
 
 /**
- * Rows of one cell for each player. A player's consecutive moves share a cell, and a chance event
- * goes with the move that it follows, or at the start with the first.
- * @param {Listed[]} steps
- * @param {number} players
+ * @typedef {object} ListOptions
+ * @property {number | null} [first] Numbers the first row; null is for labels that bring their own.
+ * @property {string} [empty]
+ * @property {(played: number) => Entry[]} [between] What else stands after so many moves.
+ * @property {{reached: number, count: number, visit(reached: number): unknown}} [branch] The line
+ *   to step along, while the board shows one that leaves the listed moves.
  */
-function rowsOf(steps, players) {
-  /** @type {number[][][]} */
-  const rows = [];
-  let column = steps.find((step) => step.player !== CHANCE)?.player ?? 0;
-  for (const [index, { player }] of steps.entries()) {
-    const next = player === CHANCE ? column : player;
-    if (!rows.length || next < column || players === 1) rows.push(players === 1 ? [[]] : [[], []]);
-    rows[rows.length - 1][next].push(index);
-    column = next;
-  }
-  return rows;
-}
 
 export class MoveList {
   element = h("div", { class: "moves" });
   buttons = h("div", { class: "stepper" });
-  #reached = 0;
-  #count = 0;
+  #line;
   #players;
   #visit;
 
@@ -44,66 +35,74 @@ export class MoveList {
   constructor(game, visit, signal) {
     this.#players = game.players;
     this.#visit = visit;
+    this.#line = { reached: 0, count: 0, visit };
     const resizing = new ResizeObserver(() => this.#reveal());
     resizing.observe(this.element);
     signal.addEventListener("abort", () => resizing.disconnect());
     shortcuts(
       {
         Home: () => this.#go(0),
-        ArrowLeft: () => this.#go(this.#reached - 1),
-        ArrowRight: () => this.#go(this.#reached + 1),
-        End: () => this.#go(this.#count),
+        ArrowLeft: () => this.#step(-1),
+        ArrowRight: () => this.#step(1),
+        End: () => this.#step(Infinity),
       },
       signal,
     );
   }
 
+  /** @param {number} by */
+  #step(by) {
+    return this.#go(Math.max(0, Math.min(this.#line.count, this.#line.reached + by)));
+  }
+
   /** @param {number} reached */
   #go(reached) {
-    if (reached < 0 || reached > this.#count || reached === this.#reached) return;
-    this.#reached = reached;
-    return this.#visit(reached);
+    if (reached === this.#line.reached) return;
+    this.#line.reached = reached;
+    return this.#line.visit(reached);
   }
 
   /**
    * @param {Listed[]} steps
    * @param {number} reached
-   * @param {{first?: number | null, empty?: string}} [options] `first` numbers the first row; null
-   *   is for labels that bring their own numbers.
+   * @param {ListOptions} [options]
    */
-  show(steps, reached, { first = 1, empty = "" } = {}) {
-    this.#reached = reached;
-    this.#count = steps.length;
-    /** @param {number} index */
-    const entry = (index) => {
-      const { label, verdict, player } = steps[index];
+  show(steps, reached, { first = 1, empty = "", between = () => [], branch } = {}) {
+    this.#line = branch ?? { reached, count: steps.length, visit: this.#visit };
+    /** @type {Entry[]} */
+    const entries = [...between(0)];
+    for (const [index, { label, verdict, player }] of steps.entries()) {
       const attributes = {
         type: "button",
         class: classes(verdict, player === CHANCE && "chance"),
         "data-key": `move ${index}`,
-        "aria-current": index + 1 === reached,
+        "aria-current": !branch && index + 1 === reached,
         tabindex: index + 1 === Math.max(reached, 1) ? 0 : -1,
-        onclick: () => this.#go(index + 1),
+        onclick: () => this.#visit(index + 1),
       };
-      return h("button", attributes, label, verdict && h("b", { title: verdict }, GLYPHS[verdict]));
-    };
-    const rows = rowsOf(steps, this.#players).map((cells, number) =>
-      h(
-        "li",
-        {},
-        first !== null && h("span", { class: "number" }, first + number),
-        cells.map((cell) => h("span", { class: "cell" }, cell.map(entry))),
-      ),
+      const mark = verdict && h("b", { title: verdict }, GLYPHS[verdict]);
+      entries.push({ player, item: h("button", attributes, label, mark) }, ...between(index + 1));
+    }
+    const rows = rowsOf(entries, this.#players, first ?? 1).map((row) =>
+      "aside" in row
+        ? h("li", { class: "interruption" }, row.aside)
+        : h(
+            "li",
+            {},
+            first !== null && h("span", { class: "number" }, row.number),
+            row.cells.map((cell) => h("span", { class: "cell" }, cell)),
+          ),
     );
     fill(this.element, rows.length ? h("ol", { "aria-label": "Moves" }, rows) : h("p", {}, empty));
     this.#reveal();
-    const [atStart, atEnd] = [{ disabled: reached === 0 }, { disabled: reached === steps.length }];
+    const atStart = { disabled: this.#line.reached === 0 };
+    const atEnd = { disabled: this.#line.reached === this.#line.count };
     fill(
       this.buttons,
       tool("first", "Start", () => this.#go(0), atStart),
-      tool("back", "Previous move", () => this.#go(this.#reached - 1), atStart),
-      tool("forward", "Next move", () => this.#go(this.#reached + 1), atEnd),
-      tool("last", "End", () => this.#go(this.#count), atEnd),
+      tool("back", "Previous move", () => this.#step(-1), atStart),
+      tool("forward", "Next move", () => this.#step(1), atEnd),
+      tool("last", "End", () => this.#step(Infinity), atEnd),
     );
   }
 
@@ -112,8 +111,8 @@ export class MoveList {
     const list = this.element;
     const current = list.querySelector("[aria-current=true]");
     const top = current instanceof HTMLElement ? current.offsetTop : 0;
-    if (top < list.scrollTop || top + 32 > list.scrollTop + list.clientHeight) {
-      list.scrollTop = top - list.clientHeight / 2;
+    if (top < list.scrollTop || top + 64 > list.scrollTop + list.clientHeight) {
+      list.scrollTop = top - list.clientHeight / 3;
     }
   }
 }

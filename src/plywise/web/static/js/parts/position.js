@@ -2,48 +2,63 @@
 
 import { post, refusal } from "../api.js";
 import { fill, h } from "../dom.js";
-import { toast } from "../shell.js";
+import { go, link, toast } from "../shell.js";
+import { several } from "../words.js";
 import { tool } from "./controls.js";
 
 /**
  * @param {Game} game
  * @param {AbortSignal} signal
  * @param {(position: string) => unknown} load Called with a position that the server has accepted.
+ * @param {{games?: boolean}} [options] Whether whole games are taken too, each as an analysis.
  */
-export function positionBox(game, signal, load) {
+export function positionBox(game, signal, load, { games = false } = {}) {
+  const what = games ? "a position or PGN" : "a position";
   const input = h("textarea", {
     rows: 1,
     "aria-label": "Position",
-    title: "Paste a position, then press Enter",
+    title: `Paste ${what}, or type one and press Enter`,
     spellcheck: "false",
     autocapitalize: "off",
   });
   const fault = h("p", { class: "fault", role: "alert" });
   const chooser = h("input", { type: "file", hidden: true, "aria-label": "Position file" });
 
-  /** @param {Promise<Position>} answer */
-  async function accept(answer) {
+  /** @param {File} file */
+  async function read(file) {
+    const query = new URLSearchParams({ game: game.name, name: file.name });
     try {
-      load((await answer).position);
+      const route = games ? "analyses/open" : "board/file";
+      const { position, analyses, problems } = await post(`${route}?${query}`, file, signal);
+      if (position) return load(position);
+      const others = analyses.length - 1;
+      const rest =
+        others > 0 && `The library has ${several(others, "more game")} from it as drafts.`;
+      if (rest || problems.length) toast([problems[0], rest].filter(Boolean).join(" · "));
+      go(link("analyse", { game: analyses[0].game, id: analyses[0].id }));
     } catch (error) {
       fill(fault, refusal(error));
     }
   }
 
-  const submit = () => accept(post("board", { game: game.name, position: input.value }, signal));
+  const submit = () => read(new File([input.value], "the text"));
   input.onfocus = () => input.select();
-  input.oninput = (event) => {
-    fill(fault);
-    if (/** @type {InputEvent} */ (event).inputType === "insertFromPaste") submit();
+  input.oninput = () => fill(fault);
+  // Wherever the caret is, a pasted position takes the old one's place.
+  input.onpaste = (event) => {
+    const pasted = event.clipboardData?.getData("text");
+    if (!pasted) return;
+    event.preventDefault();
+    input.value = pasted;
+    submit();
   };
   input.onkeydown = (event) => {
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
     submit();
   };
-  chooser.onchange = () => {
-    const path = `board/file?${new URLSearchParams({ game: game.name })}`;
-    if (chooser.files?.[0]) accept(post(path, chooser.files[0], signal));
+  chooser.onchange = async () => {
+    if (chooser.files?.[0]) await read(chooser.files[0]);
     chooser.value = "";
   };
 
@@ -60,7 +75,7 @@ export function positionBox(game, signal, load) {
   }
 
   const tools = [
-    tool("upload", "Open a position file", () => chooser.click()),
+    tool("upload", `Open ${what} from a file`, () => chooser.click()),
     tool("link", "Copy a link to this position", copyLink),
   ];
   return {

@@ -1,6 +1,8 @@
 /** The layout that every page with a board shares: the board, its players, and a panel beside it. */
 
 import { fill, h } from "../dom.js";
+import { amend, currentParams } from "../shell.js";
+import { tool } from "./controls.js";
 
 /** @type {Record<string, () => Promise<BoardKind>>} */
 const KINDS = {
@@ -23,7 +25,7 @@ export const boardKind = (game) => (KINDS[game.view] ?? KINDS.plain)();
  */
 
 export class Stage {
-  flipped = false;
+  #flipChanged;
   /** @type {[Scene, Seating] | undefined} */
   #shown;
   #strips = [h("div", { class: "strip" }), h("div", { class: "strip" })];
@@ -33,9 +35,14 @@ export class Stage {
   /**
    * @param {BoardKind} kind
    * @param {BoardHost} host
-   * @param {{bar?: boolean}} [options]
+   * @param {{bar?: boolean, flipped?: boolean, flipChanged?(): unknown}} [options] The address has
+   *   the last word on `flipped`, so that the board stays turned through a reload.
    */
-  constructor(kind, host, { bar = false } = {}) {
+  constructor(kind, host, { bar = false, flipped = false, flipChanged } = {}) {
+    const asked = currentParams().get("flipped");
+    this.flipped = Boolean(kind.flips) && (asked === null ? flipped : asked === "1");
+    if (this.flipped) amend(this.orientation);
+    this.#flipChanged = flipChanged;
     this.kind = kind;
     this.game = host.game;
     this.board = kind.create(host);
@@ -83,19 +90,38 @@ export class Stage {
   #seat(strip, side, view, { names, turn, clocks }) {
     const colour = this.game.sides[side];
     const name = names?.[side] ?? colour;
+    const label =
+      turn != null && (this.kind.turnLabel?.(view, side) ?? (turn === side && "to move"));
     const player = [
       h("span", { class: `token side${side}`, title: colour }),
       h("strong", {}, name),
-      turn === side && h("span", { class: "to-move" }, "to move"),
+      name !== colour && h("small", {}, colour),
+      label && h("span", { class: "to-move" }, label),
     ];
     const caption = h("span", { class: "caption" }, this.kind.caption?.(view, side));
-    fill(strip, this.game.opponent && player, caption, clocks?.[side]);
+    fill(
+      strip,
+      this.game.opponent && h("span", { class: "player" }, player),
+      caption,
+      clocks?.[side],
+    );
+  }
+
+  /** The parameter with which a link keeps the board turned as it is. */
+  get orientation() {
+    return { flipped: this.flipped ? 1 : null };
+  }
+
+  flipButton() {
+    return this.kind.flips && tool("flip", "Flip the board", () => this.flip());
   }
 
   flip() {
     if (!this.kind.flips || !this.#shown) return;
     this.flipped = !this.flipped;
+    amend({ flipped: Number(this.flipped) });
     this.show(...this.#shown);
+    this.#flipChanged?.();
   }
 
   /** @param {number} advantage From -1 to 1, as the first player sees it. */

@@ -34,7 +34,7 @@ const ROLLS = range(6).flatMap((high) =>
 
 /** @type {Editor} */
 export const editor = {
-  brushes: ["Light", "Dark"].map((name, side) => ({
+  brushes: ["White", "Black"].map((name, side) => ({
     value: String(side),
     label: `${name} checker`,
     picture: () => swatch(40, stone([20, 20], 16, side)),
@@ -92,7 +92,7 @@ export const editor = {
         ),
       ),
       row(
-        numberField("Match to", match.length, [0, LONGEST_MATCH], set(match, "length")),
+        numberField("Match to (0: money)", match.length, [0, LONGEST_MATCH], set(match, "length")),
         sides.map((name, side) =>
           numberField(`${name} has`, match.score[side], [0, LONGEST_MATCH], set(match.score, side)),
         ),
@@ -118,6 +118,6 @@ export const editor = {
       match.length,
       10,
     ];
-    return `XGID=${fields.join(":")}`;
+    return `XGID=${fields.join(":")}${match.limit === 1 && cube.value === 1 ? " cubeless" : ""}`;
   },
 };

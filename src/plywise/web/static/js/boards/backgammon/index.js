@@ -2,7 +2,7 @@
 
 import { fill, h, s } from "../../dom.js";
 import { button } from "../../parts/controls.js";
-import { capitalised, several } from "../../words.js";
+import { capitalised } from "../../words.js";
 import { Picker } from "../picker.js";
 import { arrow, pointedAt, travel } from "../shapes.js";
 import { Surface } from "../surface.js";
@@ -18,23 +18,20 @@ import {
   TALLEST_STACK,
   WIDTH,
 } from "./layout.js";
+import { offer } from "./words.js";
 
 export { editor } from "./editor.js";
 export { insight } from "./insight.js";
+export { caption, forPoints, terms, turnLabel } from "./words.js";
 export const flips = true;
 export const mostArrows = 1;
 
 const GLIDE_MS = 420;
+/** The buttons that follow a move stay off this long, or a double tap would press one of them. */
+const DOUBLE_TAP_MS = 500;
+const NO_DOUBLE = "no double";
 
 /** @typedef {import("./layout.js").Hop} Hop */
-
-/** @type {Caption} */
-export function caption({ pips, match }, side) {
-  const score = match.length > 0 && `${match.score[side]} of ${several(match.length, "point")}`;
-  return [pips && several(pips[side], "pip"), score, match.crawford && "Crawford"]
-    .filter(Boolean)
-    .join(" · ");
-}
 
 /** @type {BoardKind["create"]} */
 export function create(host) {
@@ -43,6 +40,7 @@ export function create(host) {
   /** @type {Hop[]} */
   let hops = [];
   let sent = "";
+  let settling = false;
   /** @type {Map<string, Element[]>} */
   const drawn = new Map();
 
@@ -98,7 +96,11 @@ export function create(host) {
 
   /** @param {string} action */
   function send(action) {
-    sent = action;
+    [sent, settling] = [action, true];
+    setTimeout(() => {
+      settling = false;
+      fill(tray, prompt());
+    }, DOUBLE_TAP_MS);
     draw();
     host.play(action);
   }
@@ -109,9 +111,28 @@ export function create(host) {
     draw();
   }
 
+  /** @type {(label: string, action: string, more?: Json) => Child} */
+  const choice = (label, action, more) =>
+    button(label, () => send(action), { disabled: settling, ...more });
+
+  /** Away from a live game, the person chooses the dice too. */
+  function beforeTheRoll() {
+    const { actions = [], moves } = scene.view;
+    const mayDouble = actions.some((/** @type {Json} */ { action }) => action === "double");
+    if (mayDouble && (host.deciding || scene.after !== NO_DOUBLE)) {
+      return [choice("No double", NO_DOUBLE, { class: "primary" }), choice("Double", "double")];
+    }
+    const rolls = moves.map((/** @type {Step} */ { move, label }) =>
+      choice(label, move, { class: "small" }),
+    );
+    return h("div", { class: "rolls", role: "group", "aria-label": "Choose the roll" }, rolls);
+  }
+
   function prompt() {
-    const { actions = [], moves, dice: roll } = scene.view;
-    if (!scene.active || sent) return null;
+    const { actions = [], dice: roll } = scene.view;
+    const offered = offer(scene.view, host.game.sides);
+    const words = offered && h("p", { class: "offer", role: "status" }, offered);
+    if (!scene.active || sent) return words;
     const { move, steps } = node();
     if (roll && !actions.length) {
       return [
@@ -124,17 +145,15 @@ export function create(host) {
         }),
       ];
     }
-    if (!actions.length) {
-      return moves.map((/** @type {Step} */ { move, label }) =>
-        button(label, () => send(move), { class: "small" }),
-      );
-    }
-    return actions.map((/** @type {Json} */ { action, label }, /** @type {number} */ index) =>
-      button(capitalised(label), () => send(action), {
-        class: !index && "primary",
-        "data-key": index ? label : "Done",
-      }),
+    if (!offered && !host.live) return beforeTheRoll();
+    const answers = actions.map(
+      (/** @type {Json} */ { action, label }, /** @type {number} */ index) =>
+        choice(capitalised(label), action, {
+          class: !index && "primary",
+          "data-key": index ? label : "Done",
+        }),
     );
+    return [words, answers];
   }
 
   /** @param {[string, number]} place */

@@ -1,5 +1,5 @@
 import { range } from "../../dom.js";
-import { row, segments, toggle } from "../../parts/controls.js";
+import { menuField, row, segments, toggle } from "../../parts/controls.js";
 import { capitalised } from "../../words.js";
 import { swatch } from "../shapes.js";
 import { PIECE_SIZE, piece, pieceName } from "./pieces.js";
@@ -18,6 +18,30 @@ const CASTLING = {
  */
 const rights = (view) => view.castling ?? view.fen.split(" ")[2].replace("-", "");
 
+/**
+ * The squares that a pawn may just have crossed, with a pawn of the side to move beside it.
+ * @param {Json} view
+ */
+function enPassantSquares({ pieces, side }) {
+  const [own, other, rank, crossed, home] = side === 0 ? "Pp567" : "pP432";
+  const files = [..."abcdefgh"];
+  return files
+    .filter(
+      (file, index) =>
+        pieces[file + rank] === other &&
+        !pieces[file + crossed] &&
+        !pieces[file + home] &&
+        [files[index - 1], files[index + 1]].some((beside) => pieces[beside + rank] === own),
+    )
+    .map((file) => file + crossed);
+}
+
+/** @param {Json} view */
+function enPassant(view) {
+  const square = view.enPassant ?? view.fen.split(" ")[3];
+  return enPassantSquares(view).includes(square) ? square : "-";
+}
+
 /** @type {Editor} */
 export const editor = {
   brushes: [..."KQRBNPkqrbnp"].map((value) => ({
@@ -35,9 +59,15 @@ export const editor = {
     }
   },
 
-  clear: (view) => Object.assign(view, { pieces: {}, castling: "", check: null }),
+  clear: (view) =>
+    Object.assign(view, {
+      pieces: {},
+      castling: "",
+      check: null,
+      fen: "8/8/8/8/8/8/8/8 w - - 0 1",
+    }),
 
-  fields: (view, changed) => [
+  fields: (view, changed, _sides, redraw) => [
     segments(
       "To move",
       [
@@ -47,7 +77,7 @@ export const editor = {
       view.side,
       (side) => {
         view.side = Number(side);
-        changed();
+        redraw();
       },
     ),
     row(
@@ -59,6 +89,21 @@ export const editor = {
         }),
       ),
     ),
+    enPassantSquares(view).length > 0 &&
+      menuField(
+        "En passant",
+        [
+          ["-", "None"],
+          ...enPassantSquares(view).map(
+            (square) => /** @type {[string, string]} */ ([square, square]),
+          ),
+        ],
+        enPassant(view),
+        (square) => {
+          view.enPassant = square;
+          changed();
+        },
+      ),
   ],
 
   text(view) {
@@ -68,6 +113,14 @@ export const editor = {
         .join("")
         .replace(/\.+/g, (run) => String(run.length)),
     );
-    return `${ranks.join("/")} ${"wb"[view.side]} ${rights(view) || "-"} - 0 1`;
+    const [halfmoves, number] = view.fen.split(" ").slice(4);
+    const counters = [enPassant(view) === "-" ? halfmoves : 0, number];
+    return [
+      ranks.join("/"),
+      "wb"[view.side],
+      rights(view) || "-",
+      enPassant(view),
+      ...counters,
+    ].join(" ");
   },
 };

@@ -3,6 +3,7 @@ import { segments } from "../../parts/controls.js";
 import { icon } from "../../parts/icons.js";
 import { clockFace, percent } from "../../words.js";
 import { Surface } from "../surface.js";
+import { argument } from "./argument.js";
 import { CELL, cells, named, placeOf, risk } from "./cells.js";
 
 export { editor } from "./editor.js";
@@ -18,6 +19,13 @@ export const presets = {
 };
 
 const TICK_MS = 250;
+const RULER_PIXELS = 20;
+/** @type {[string, string][]} */
+const VERBS = [
+  ["open", "Open"],
+  ["flag", "Flag"],
+  ["question", "?"],
+];
 /** @type {Record<string, string>} */
 const MARKS = { ".": "hidden", F: "flag", "?": "question mark", "*": "mine" };
 
@@ -29,7 +37,7 @@ export const figures = ({ figures: all }) =>
         "3BV": `${all.bbbv_solved} of ${all.bbbv}`,
         "3BV a second": all.bbbv_per_second?.toFixed(2),
         Clicks: all.clicks,
-        Efficiency: percent(all.efficiency),
+        Efficiency: all.efficiency === null ? null : percent(all.efficiency),
       }
     : {};
 
@@ -38,14 +46,9 @@ export function create(host) {
   /** @type {Scene} */
   let scene = { view: {} };
   let tapping = "open";
-  /** When the timer would have read zero, had it never paused. */
-  let origin = 0;
+  let explaining = false;
   /** @type {number | undefined} */
   let ticking;
-
-  const running = () => scene.view.state === "playing" && scene.active;
-  const elapsed = () =>
-    running() ? (performance.now() - origin) / 1000 : (scene.view.seconds ?? 0);
 
   /** @param {string} spot */
   function markOn(spot) {
@@ -54,11 +57,11 @@ export function create(host) {
   }
 
   /** @type {(verb: string, spot: string) => void} */
-  const send = (verb, spot) => host.play(`${verb} ${spot} @${elapsed().toFixed(2)}`);
+  const send = (verb, spot) => host.play(`${verb} ${spot}`);
 
   /** @type {(verb: string, spot: string) => void} */
   function use(verb, spot) {
-    if (!scene.active) return host.inspect?.(spot);
+    if (!scene.active || verb === "why") return host.inspect?.(spot);
     if (named(scene.view.chords).has(spot)) return send("chord", spot);
     const mark = markOn(spot);
     if (/\d/.test(mark) || (verb === "open" && mark === "F")) return;
@@ -67,7 +70,8 @@ export function create(host) {
 
   const surface = new Surface(host, {
     tap: (spot) => use(tapping, spot),
-    mark: (spot) => host.live && use(tapping === "open" ? "flag" : "open", spot),
+    mark: (spot) => host.live && use(tapping === "flag" ? "open" : "flag", spot),
+    chord: (spot) => scene.active && named(scene.view.chords).has(spot) && send("chord", spot),
     describe(spot) {
       const [row, column] = placeOf(spot);
       const chance = scene.report?.probabilities?.[row]?.[column];
@@ -80,31 +84,87 @@ export function create(host) {
   });
   const counter = h("span", { class: "gauge", title: "Mines not yet flagged" });
   const timer = h("span", { class: "gauge", role: "timer" });
-  const verbs = /** @type {[string, string][]} */ ([
-    ["open", "Open"],
-    ["flag", "Flag"],
-    ["question", "?"],
-  ]);
-  const tools = segments("A tap will", verbs, tapping, (verb) => {
-    tapping = verb;
-  });
-  const field = h("div", { class: "field-window" }, surface.element);
+  const tools = h("div");
+  const [columnNumbers, rowNumbers] = ["columns", "rows"].map((name) =>
+    h("div", { class: `ruler ${name}`, "aria-hidden": true }),
+  );
+  const field = h(
+    "div",
+    { class: "field-window" },
+    h("i"),
+    columnNumbers,
+    rowNumbers,
+    surface.element,
+  );
   const dashboard = h("div", { class: "dashboard" }, counter, host.live && [tools, timer]);
-  const element = h("div", { class: "board" }, dashboard, field);
+  const words = h("div");
+  const element = h("div", { class: "board" }, dashboard, field, words);
 
   function tick() {
-    fill(timer, clockFace(elapsed()));
+    fill(timer, clockFace(scene.timer?.() ?? 0));
     clearTimeout(ticking);
-    if (running()) ticking = setTimeout(() => element.isConnected && tick(), TICK_MS);
+    if (scene.timer) ticking = setTimeout(() => element.isConnected && tick(), TICK_MS);
   }
 
+  /** While proofs are on show a tap asks why, until the person chooses another tool. */
+  function offerTools() {
+    tapping = scene.explaining ? "why" : "open";
+    const verbs = scene.explaining
+      ? [...VERBS, /** @type {[string, string]} */ (["why", "Why"])]
+      : VERBS;
+    fill(
+      tools,
+      segments("A tap will", verbs, tapping, (verb) => {
+        tapping = verb;
+      }),
+    );
+  }
+
+  function drawRulers() {
+    const { view, focus } = scene;
+    /** @type {number[][]} */
+    const places = ["cells", "safe", "mines", "numbers"].flatMap((key) => focus?.[key] ?? []);
+    for (const [axis, ruler] of [rowNumbers, columnNumbers].entries()) {
+      const wanted = new Set(places.map((place) => place[axis]));
+      const numbers = range(axis ? view.columns : view.rows);
+      fill(
+        ruler,
+        numbers.map((number) => h("span", { class: wanted.has(number) && "named" }, number)),
+      );
+    }
+  }
+
+  /** Brings the cells that the words name to the middle of the field, and both onto the screen. */
+  function reveal() {
+    const boxes = [...field.querySelectorAll(".premise, .subject")].map((cell) =>
+      cell.getBoundingClientRect(),
+    );
+    if (boxes.length) {
+      const view = field.getBoundingClientRect();
+      /** @type {(low: "left" | "top", high: "right" | "bottom") => number} */
+      const offset = (low, high) => {
+        const [from, to] = [
+          Math.min(...boxes.map((box) => box[low])),
+          Math.max(...boxes.map((box) => box[high])),
+        ];
+        return (from + to - view[low] - view[high] - RULER_PIXELS) / 2;
+      };
+      field.scrollBy(offset("left", "right"), offset("top", "bottom"));
+    }
+    element.scrollIntoView({ block: "nearest" });
+  }
+
+  offerTools();
   return {
     element,
     show(next) {
-      const { rows, columns, seconds = 0, mines_left } = next.view;
-      const goesOn = running() && seconds >= scene.view.seconds;
-      if (!goesOn) origin = performance.now() - 1000 * seconds;
+      const { rows, columns, mines_left } = next.view;
+      const before = scene;
       scene = next;
+      if (next.explaining !== undefined && next.explaining !== explaining) {
+        explaining = next.explaining;
+        offerTools();
+      }
       surface.layOut(`${rows} ${columns}`, [columns * CELL, rows * CELL], () =>
         range(rows * columns).map((index) => {
           const [row, column] = [Math.floor(index / columns), index % columns];
@@ -115,8 +175,12 @@ export function create(host) {
       field.style.setProperty("--columns", columns);
       field.classList.toggle("active", Boolean(scene.active));
       surface.draw([], cells(scene));
+      drawRulers();
       fill(counter, icon("flag"), mines_left);
       tick();
+      if ((next.focus ?? null) === (before.focus ?? null)) return;
+      fill(words, next.focus && argument(next.focus, next.report, (focus) => host.single?.(focus)));
+      if (next.focus) reveal();
     },
   };
 }

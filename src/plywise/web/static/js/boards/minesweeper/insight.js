@@ -1,8 +1,8 @@
-/** The panel of proofs and guesses. Choosing one lights up its cells. */
+/** The panel of proofs and guesses. Choosing one lights up its cells, and the board spells it out. */
 
 import { h } from "../../dom.js";
-import { button, callout, row } from "../../parts/controls.js";
-import { capitalised, percent } from "../../words.js";
+import { button, callout } from "../../parts/controls.js";
+import { capitalised, percent, sentence } from "../../words.js";
 import { named, placeOf } from "./cells.js";
 
 const MOST_LISTED = 200;
@@ -20,57 +20,61 @@ const finding = ({ safe, mines }) =>
     .filter(Boolean)
     .join(", ");
 
-/** @type {(report: Json, step: Json, choose: (focus: Json | null) => void) => Child} */
-function argument(report, step, choose) {
-  const earlier = step.uses.map((/** @type {number} */ index) =>
-    button(`Proof ${index + 1}`, () => choose(report.proof[index]), { class: "small" }),
-  );
-  return h(
-    "div",
-    { class: "argument" },
-    h("p", {}, step.text),
-    h("pre", {}, [...step.equations, ...step.lines, `so ${step.conclusion}`].join("\n")),
-    earlier.length > 0 && row(h("span", { class: "aside" }, "Rests on"), earlier),
-  );
-}
-
-/** @type {(report: Json, focus: Json | null, choose: (focus: Json | null) => void) => Child} */
-function proofs(report, focus, choose) {
+/** @type {(report: Json, context: InsightContext) => Child} */
+function proofs(report, { focus, choose }) {
   /** @type {Json[]} */
   const steps = report.proof ?? [];
-  const items = steps.map((step, index) => {
-    const open = step === focus;
-    if (index >= MOST_LISTED && !open) return null;
+  const items = steps.slice(0, MOST_LISTED).map((step, index) => {
     const head = h(
       "button",
       {
         type: "button",
-        "aria-expanded": open,
+        "aria-current": step === focus,
         "data-key": `proof ${index}`,
-        onclick: () => choose(open ? null : step),
+        onclick: () => choose(step === focus ? null : step),
       },
       h("span", { class: "number" }, index + 1),
       h("strong", {}, finding(step)),
       h("span", { class: "aside" }, capitalised(step.rule)),
     );
-    return h("li", {}, head, open && argument(report, step, choose));
+    return h("li", {}, head);
   });
   const more =
-    steps.length > MOST_LISTED && h("p", { class: "aside" }, "Tap a cell for any other proof.");
+    steps.length > MOST_LISTED && h("p", { class: "aside" }, "Ask a cell for any other proof.");
   return items.length > 0 && [h("h2", {}, "Proofs"), h("ol", { class: "proofs" }, items), more];
 }
 
-/** @type {(report: Json, choose: (focus: Json | null) => void) => Child} */
-function guesses({ safe, candidates }, choose) {
-  if (safe.length || !candidates?.length) return null;
-  const rows = candidates.map((/** @type {Json} */ { cell, safety, win }) =>
+/**
+ * The proof about a hidden cell, or else its chance.
+ * @type {(report: Json, spot: string) => Json | null}
+ */
+function focusOn(report, spot) {
+  const cell = placeOf(spot);
+  const chance = report.probabilities?.[cell[0]]?.[cell[1]];
+  const proof = report.proof?.find((/** @type {Json} */ { safe, mines }) =>
+    named([...safe, ...mines]).has(spot),
+  );
+  if (proof || chance == null) return proof ?? null;
+  const sure = named(report.safe).has(spot)
+    ? "is safe"
+    : named(report.mines).has(spot) && "is a mine";
+  const text = sure
+    ? `${cellName(cell)} ${sure} in every layout that fits the numbers.`
+    : `Nothing proves ${cellName(cell)} safe or a mine. It holds a mine in ${percent(chance)} of the layouts that fit.`;
+  return { cells: [cell], text };
+}
+
+/** @type {(report: Json, context: InsightContext) => Child} */
+function guesses(report, { choose }) {
+  if (report.safe.length || !report.candidates?.length) return null;
+  const rows = report.candidates.map((/** @type {Json} */ { cell, safety, win }) =>
     h(
       "tr",
       {},
       h(
         "th",
         {},
-        button(cellName(cell), () => choose({ cells: [cell] }), { class: "small" }),
+        button(cellName(cell), () => choose(focusOn(report, String(cell))), { class: "small" }),
       ),
       h("td", {}, percent(safety)),
       h("td", {}, win === null ? "–" : percent(win)),
@@ -84,38 +88,18 @@ function guesses({ safe, candidates }, choose) {
 export const insight = {
   options: { explain: true },
 
-  panel: (report, focus, choose) => [
+  panel: (report, context) => [
     report.best &&
-      h(
-        "p",
-        {},
-        h("strong", {}, `Open ${cellName(report.best)}.`),
-        ` ${capitalised(report.reason).replace(/\.?$/, ".")}`,
-      ),
+      h("p", {}, h("strong", {}, `Open ${cellName(report.best)}.`), ` ${sentence(report.reason)}`),
     !report.exact &&
       callout("warning", "This board is too tangled to count, so the chances are estimates."),
     report.wrong_flags?.length > 0 &&
       callout("warning", `Provably wrong flags: ${report.wrong_flags.map(cellName).join(" ")}`),
-    guesses(report, choose),
-    proofs(report, focus, choose),
+    guesses(report, context),
+    proofs(report, context),
   ],
 
-  focusOn: (report, spot) =>
-    report.proof?.find((/** @type {Json} */ { safe, mines }) =>
-      named([...safe, ...mines]).has(spot),
-    ) ?? null,
+  focusOn,
 
   hints: (report) => report.hints ?? [],
-
-  judge(report, action) {
-    const spot = action.split(" ")[1];
-    const [row, column] = placeOf(spot);
-    if (named(report.safe).has(spot)) return { sound: true, words: "That cell is provably safe." };
-    const chance = `It holds a mine ${percent(report.probabilities[row][column])} of the time.`;
-    const sound = String(report.best) === spot;
-    return {
-      sound,
-      words: `${sound ? "That is the best guess." : "There is a better cell."} ${chance}`,
-    };
-  },
 };

@@ -1,9 +1,9 @@
 /** The choices for a new game. They are remembered for the next one. */
 
 import { fill, h } from "../dom.js";
+import { field, menuField, numberField, segments, toggle } from "../parts/controls.js";
 import { prefer, preference } from "../shell.js";
 import { titled } from "../words.js";
-import { field, menuField, numberField, row, segments, toggle } from "./controls.js";
 
 /** @type {[string, string][]} */
 const OPPONENTS = [
@@ -11,23 +11,41 @@ const OPPONENTS = [
   ["friend", "A friend"],
   ["watch", "Watch"],
 ];
+/** @type {[string, string][]} */
+const ALONE = [
+  ["friend", "You"],
+  ["watch", "Watch"],
+];
 const CLOCKS = ["1+0", "3+2", "5+3", "10+5", "15+10", "30+0"];
 const MAX_DEPTH = 30;
-/** Options that tune an engine, and are left to the command line. */
-const TUNING = ["hash", "move_overhead"];
+const MAX_SECONDS = 60;
+/** Options that tune an engine are left to the command line, and a rule is part of a game's name. */
+const NOT_OFFERED = ["hash", "move_overhead", "rule"];
+
+/** @type {(name: string) => [string, string]} */
+const twice = (name) => [name, name];
 
 export class SetupForm {
   element = h("div", { class: "form" });
   #game;
   #kind;
+  #options;
+  #programs;
   /** @type {Json} */
   #choice;
 
   /**
    * @param {Game} game
    * @param {BoardKind} kind
+   * @param {{settled: string[], players: string[]}} given The options that a starting position
+   *   settles, and the players named when the server was started.
    */
-  constructor(game, kind) {
+  constructor(game, kind, { settled, players }) {
+    this.#options = game.options.filter(
+      ({ name, commands }) =>
+        commands.includes("play") && ![...NOT_OFFERED, ...settled].includes(name),
+    );
+    this.#programs = players;
     this.#game = game;
     this.#kind = kind;
     this.#choice = {
@@ -36,11 +54,20 @@ export class SetupForm {
       level: Math.ceil(game.levels.length / 2),
       algorithms: ["engine", "engine"],
       depths: [3, 3],
+      seconds: [1, 1],
+      program: "",
       clock: "",
       tutor: false,
       options: {},
       ...preference(`setup.${game.family}`),
     };
+    // What was chosen last time may not be on offer now.
+    const choice = this.#choice;
+    const offered = [...game.algorithms, ...players];
+    choice.algorithms = choice.algorithms.map((/** @type {string} */ name) =>
+      offered.includes(name) ? name : "engine",
+    );
+    if (!players.includes(choice.program)) choice.program = "";
     this.#draw();
   }
 
@@ -63,14 +90,24 @@ export class SetupForm {
   };
 
   #draw() {
-    const options = this.#game.options.filter(
-      ({ name, commands }) => commands.includes("play") && !TUNING.includes(name),
-    );
     fill(
       this.element,
-      this.#game.opponent && this.#players(),
-      options.map((option) => this.#option(option)),
+      this.#game.opponent ? this.#players() : this.#game.game_tree && this.#alone(),
+      this.#options.map((option) => this.#option(option)),
     );
+  }
+
+  #alone() {
+    const watching = this.#choice.opponent === "watch";
+    return [
+      segments(
+        "Player",
+        ALONE,
+        watching ? "watch" : "friend",
+        this.#setter(this.#choice, "opponent"),
+      ),
+      watching && this.#algorithm("Algorithm", 0),
+    ];
   }
 
   #players() {
@@ -82,12 +119,20 @@ export class SetupForm {
     return [
       segments("Opponent", OPPONENTS, choice.opponent, set("opponent")),
       choice.opponent === "engine" && [
-        menuField(
-          "Level",
-          levels.map((name, index) => [index + 1, `${index + 1} · ${name}`]),
-          choice.level,
-          set("level"),
-        ),
+        this.#programs.length > 0 &&
+          menuField(
+            "Engine",
+            [["", "Plywise"], ...this.#programs.map(twice)],
+            choice.program,
+            set("program"),
+          ),
+        !choice.program &&
+          menuField(
+            "Level",
+            levels.map((name, index) => [index + 1, `${index + 1} · ${name}`]),
+            choice.level,
+            set("level"),
+          ),
         segments("Your side", [...sides.entries(), ["any", "Random"]], choice.side, set("side")),
       ],
       watching && sides.map((name, side) => this.#algorithm(name, side)),
@@ -108,14 +153,28 @@ export class SetupForm {
    * @param {number} side
    */
   #algorithm(name, side) {
-    const { algorithms, depths } = this.#choice;
-    /** @type {[string, string][]} */
-    const all = this.#game.algorithms.map((algorithm) => [algorithm, algorithm]);
-    return row(
+    const { algorithms, depths, seconds } = this.#choice;
+    const all = [...this.#game.algorithms, ...this.#programs].map(twice);
+    const deepens = this.#game.with_depth.includes(algorithms[side]);
+    return h(
+      "div",
+      { class: "row", role: "group", "aria-label": `${name} settings` },
       menuField(name, all, algorithms[side], this.#setter(algorithms, side)),
-      algorithms[side] !== "engine" &&
-        numberField(`${name}'s depth`, depths[side], [1, MAX_DEPTH], this.#keeper(depths, side)),
+      deepens && numberField("Depth", depths[side], [1, MAX_DEPTH], this.#keeper(depths, side)),
+      numberField("Most seconds", seconds[side], [1, MAX_SECONDS], this.#keeper(seconds, side)),
     );
+  }
+
+  /**
+   * @param {number} side
+   * @returns {Seat}
+   */
+  #watched(side) {
+    const { algorithms, depths, seconds } = this.#choice;
+    const [name, limit] = [algorithms[side], { seconds: seconds[side] }];
+    if (this.#programs.includes(name)) return { kind: "engine", player: name, ...limit };
+    const depth = this.#game.with_depth.includes(name) ? depths[side] : null;
+    return { kind: "engine", algorithm: name, depth, ...limit };
   }
 
   /** @param {GameOption} option */
@@ -147,27 +206,30 @@ export class SetupForm {
 
   /** @returns {Setup} */
   accept() {
-    const { opponent, side, level, algorithms, depths, clock, tutor, options } = this.#choice;
-    const { name, family, opponent: contested } = this.#game;
-    prefer(`setup.${family}`, this.#choice);
-    if (!contested) return { game: name, seats: [{ kind: "human" }], options };
+    const { opponent, side, level, program, clock, tutor, options: chosen } = this.#choice;
+    const game = this.#game;
+    prefer(`setup.${game.family}`, this.#choice);
+    const options = Object.fromEntries(this.#options.map(({ name }) => [name, chosen[name]]));
+    const watching = opponent === "watch" && game.game_tree;
+    if (!game.opponent) {
+      return { game: game.name, seats: [watching ? this.#watched(0) : { kind: "human" }], options };
+    }
     const mine = side === "any" ? Math.round(Math.random()) : Number(side);
     /** @type {Seat[]} */
     const seats = [0, 1].map((seat) => {
-      if (opponent === "watch") {
-        const algorithm = algorithms[seat];
-        return { kind: "engine", algorithm, depth: algorithm === "engine" ? null : depths[seat] };
-      }
-      const human = opponent === "friend" || seat === mine;
-      return human ? { kind: "human" } : { kind: "engine", level: Number(level) };
+      if (watching) return this.#watched(seat);
+      if (opponent === "friend" || seat === mine) return { kind: "human" };
+      return program
+        ? { kind: "engine", player: program }
+        : { kind: "engine", level: Number(level) };
     });
     const [minutes, increment] = clock.split("+").map(Number);
     return {
-      game: name,
+      game: game.name,
       seats,
       options,
       clock: clock ? { initial: 60 * minutes, increment } : null,
-      tutor: tutor && opponent !== "watch",
+      tutor: tutor && !watching,
     };
   }
 }

@@ -5,7 +5,7 @@ const TICK_MS = 100;
 const LOW_SECONDS = 20;
 
 /**
- * Two running clocks. A person's flag falls here; an engine's is the server's affair.
+ * Two clock faces. They only display the server's time, and it is the server that lets a flag fall.
  * @param {import("./live-game.js").LiveGame} live
  * @param {AbortSignal} signal
  */
@@ -14,17 +14,17 @@ export function startClocks(live, signal) {
   let flagged = -1;
 
   function tick() {
-    const { clocks, turn, revision } = live.state;
-    const running = live.mayMove || live.waitingFor === "engine";
+    const { clocks, turn, revision, elapsed, running } = live.state;
+    const counting = !live.deleted && (running || live.waitingFor === "engine");
     for (const [side, stored] of (clocks ?? []).entries()) {
-      const ticking = running && side === turn;
-      const left = stored - (ticking ? live.elapsed : 0);
+      const ticking = counting && side === turn;
+      const left = stored - (side === turn ? elapsed : 0) - (ticking ? live.age : 0);
       faces[side].textContent = clockFace(Math.ceil(left));
       faces[side].classList.toggle("running", ticking);
       faces[side].classList.toggle("low", left < LOW_SECONDS);
-      if (ticking && left <= 0 && live.mayMove && flagged !== revision) {
+      if (ticking && running && left <= 0 && flagged !== revision) {
         flagged = revision;
-        live.play("timeout");
+        live.refresh();
       }
     }
   }

@@ -1,7 +1,7 @@
 /** How a game's evaluation went, move by move, with its errors marked. */
 
 import { h, s } from "../dom.js";
-import { GLYPHS } from "./moves.js";
+import { GLYPHS } from "../parts/moves.js";
 
 /**
  * @param {ReviewedMove[]} moves
