@@ -1,7 +1,10 @@
 /** The panels that other features add to the analysis board and the lobby. */
 
 /** @type {(() => Promise<{create(host: PanelHost): AnalysisPanel | null | Promise<AnalysisPanel | null>}>)[]} */
-const ANALYSIS = [() => import("./coach/explorer.js")];
+const ANALYSIS = [
+  () => import("./coach/explorer.js"),
+  () => import("./boards/backgammon/rollout.js"),
+];
 
 /** @type {(() => Promise<{create(host: {game: Game, signal: AbortSignal}): Child | Promise<Child>}>)[]} */
 const LOBBY = [() => import("./parts/teaching.js")];

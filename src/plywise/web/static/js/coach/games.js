@@ -195,7 +195,12 @@ export async function errorList(search, signal) {
       { href: link("coach", { view: "review", id, move: move + 1 }) },
       h("b", { class: `badge ${verdict}`, title: verdict }, /** @type {Json} */ (GLYPHS)[verdict]),
       h("span", {}, h("strong", {}, label), h("small", {}, `Best was ${best_label}`)),
-      h("span", {}, h("span", {}, players[1 - side] ?? players[0]), h("small", {}, date.slice(0, 10))),
+      h(
+        "span",
+        {},
+        h("span", {}, players[1 - side] ?? players[0]),
+        h("small", {}, date.slice(0, 10)),
+      ),
       h("small", {}, capitalised(error ?? verdict)),
     );
 

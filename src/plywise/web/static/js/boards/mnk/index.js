@@ -22,7 +22,7 @@ const RULES = {
 
 /**
  * The size, and Gomoku's rule. Both are part of the game's name.
- * @type {BoardKind["sizeFields"]}
+ * @type {SizeFields}
  */
 export function sizeFields({ name, family }, change) {
   const argument = name.slice(family.length + 1);
