@@ -6,7 +6,7 @@ import hashlib
 import math
 import random
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 from plywise import games as registry
@@ -17,7 +17,7 @@ from plywise.arena.referee import Conditions
 from plywise.base.entry import OPPONENT
 from plywise.base.game_type import GameType
 from plywise.errors import InputError
-from plywise.game import Limit, whole_number
+from plywise.game import Json, Limit, whole_number
 from plywise.games.custom import loading
 from plywise.games.custom.portable import PortableGame
 from plywise.search import hooks
@@ -69,18 +69,26 @@ class Terms:
     """The arguments that `match` and `tournament` share, as the user gave them."""
 
     games: int
-    seed: int
-    depth: int | None
-    time: float | None
-    nodes: int | None
-    clock: str | None
-    margin: float
-    openings: str | Path | None
-    opening_plies: int | None
-    max_plies: int | None
-    adjudicate_win: float | None
-    adjudicate_draw: float | None
+    seed: int = 0
+    depth: int | None = None
+    time: float | None = None
+    nodes: int | None = None
+    clock: str | None = None
+    margin: float = 0.0
+    openings: str | Path | None = None
+    opening_plies: int | None = None
+    max_plies: int | None = None
+    adjudicate_win: float | None = None
+    adjudicate_draw: float | None = None
     options: Mapping[str, object]
+    """The game's own."""
+
+    @classmethod
+    def of(cls, arguments: Json) -> Terms:
+        """Whatever is no term is taken for an option of the game."""
+        names = {one.name for one in fields(cls)} - {"options"}
+        options = {name: arguments[name] for name in arguments if name not in names}
+        return cls(**{name: arguments[name] for name in names & arguments.keys()}, options=options)
 
 
 class Event:

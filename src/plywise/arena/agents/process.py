@@ -89,6 +89,8 @@ class AgentProcess:
             raise self._death()
         if "pid" in reply:  # On Windows, the process that we started may be only a launcher.
             self._watched = psutil.Process(reply["pid"])
+            # Both sides have the logs open. Unnamed, they vanish even if both are killed.
+            self._folder.cleanup()
         if "forfeit" in reply:
             kind, detail, traceback = reply["forfeit"]
             if kind == forfeits.OUT_OF_MEMORY:

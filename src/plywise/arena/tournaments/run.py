@@ -33,17 +33,6 @@ def tournament(
     *players: object,
     games: int = USUAL_GAMES,
     gauntlet: bool = False,
-    seed: int = 0,
-    depth: int | None = None,
-    time: float | None = None,
-    nodes: int | None = None,
-    clock: str | None = None,
-    margin: float = 0.0,
-    openings: str | Path | None = None,
-    opening_plies: int | None = None,
-    max_plies: int | None = None,
-    adjudicate_win: float | None = None,
-    adjudicate_draw: float | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     output: str | Path | None = None,
@@ -51,32 +40,20 @@ def tournament(
     fresh: bool = False,
     progress: Progress | None = None,
     say: Callable[[str], None] | None = None,
-    **options: object,
+    **terms: object,
 ) -> TournamentResult:
     """A round robin of `games` games a pairing. In a `gauntlet` the first player meets each other.
 
     `players` are those of `match`, folders of agents, lists of them, or dicts from a name to a
-    player. In a game for one, each plays the same `games` games alone. The other arguments are
-    those of `match`. With `output` or `save`, a later call plays only the games that are missing:
-    after Ctrl-C, or for a player that is new or has changed.
+    player. In a game for one, each plays the same `games` games alone.
+
+    `terms` are the limits, openings and options that `match` takes: `seed`, `depth`, `time`,
+    `nodes`, `clock`, `margin`, `openings`, `opening_plies`, `max_plies`, `adjudicate_win`,
+    `adjudicate_draw` and the game's own. With `output` or `save`, a later call plays only the games
+    that are missing: after Ctrl-C, or for a player that is new or has changed.
     """
     note = say or (lambda words: None)
-    terms = Terms(
-        games=games,
-        seed=seed,
-        depth=depth,
-        time=time,
-        nodes=nodes,
-        clock=clock,
-        margin=margin,
-        openings=openings,
-        opening_plies=opening_plies,
-        max_plies=max_plies,
-        adjudicate_win=adjudicate_win,
-        adjudicate_draw=adjudicate_draw,
-        options=options,
-    )
-    event = Event(game, terms, note)
+    event = Event(game, Terms.of({"games": games, **terms}), note)
     schedule = _Schedule(event, read_entrants(event, players, note), gauntlet)
     with jobs.pool(
         event.workers(workers, schedule.entrants, schedule.total), scheduler, say=say
