@@ -78,6 +78,13 @@ class _Board:
             [row for (row, _), mark in start.items() if self.pieces.owner(mark) == side]
             for side in (0, 1)
         ]
+        parities = {
+            (row + column) % 2
+            for (row, column), mark in start.items()
+            if not self.pieces.is_empty(mark)
+        }
+        self.dark_parity = int(parities.pop()) if len(parities) == 1 else 1
+        """Pieces that keep to one colour stand on the dark squares."""
         lead = fmean(homes[0]) - fmean(homes[1]) if all(homes) else 0
         self.nearest = int(lead < 0) if abs(lead) > 1 else None
         """The player whose pieces start at the bottom, if the players have ends."""
@@ -178,6 +185,7 @@ class _Board:
             "style": style,
             "labelled": [bool(rows), bool(columns)],
             "colours": self.pieces.colours,
+            "dark": self.dark_parity,
             "nearest": self.nearest,
             "highlights": [number for number, cell in enumerate(marks) if cell in lit],
             "captions": printed.captions(_text(notation, position)) if printed else [],

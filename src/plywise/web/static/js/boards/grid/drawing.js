@@ -81,7 +81,8 @@ export class Drawing {
     return [
       s("rect", { class: "ground", width, height }),
       cells.map(({ x, y }, index) => {
-        const dark = style === "checkered" && (Math.round(x) + Math.round(y)) % 2 === 1;
+        const dark =
+          style === "checkered" && (Math.round(x) + Math.round(y)) % 2 === this.board.dark;
         return this.tile(index, classes("tile", dark && "dark"));
       }),
       labelled[0] && outermost("row", 0, -1).map((one) => name(one, cells[one].row, [-out, 0])),

@@ -7,6 +7,8 @@ interface GridBoard {
   style: "plain" | "checkered" | "drop" | "hexagonal";
   labelled: [rows: boolean, columns: boolean];
   colours: string[];
+  /** On a checkered board, the parity of x + y on the dark squares. */
+  dark: number;
   /** The player whose pieces start at the bottom, if the players have ends. */
   nearest: number | null;
   highlights: number[];
