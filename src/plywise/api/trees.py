@@ -13,7 +13,7 @@ from plywise.base.game_type import GameType
 from plywise.errors import InputError
 from plywise.game import CHANCE, Game, Json, Limit, Request
 from plywise.games.custom import fallback
-from plywise.search import hooks
+from plywise.search import hooks, mcts
 from plywise.search.algorithms import ALGORITHMS
 from plywise.search.expectiminimax import full_tree_nodes
 from plywise.search.findings import Findings
@@ -22,6 +22,7 @@ from plywise.search.tree.literal import LiteralNode, exercise
 from plywise.search.tree.nodes import GameNodes, TurnNodes, chosen_events
 from plywise.search.tree.recording import Recording
 from plywise.search.tree.search_tree import TITLES, SearchTree
+from plywise.search.tree.ucb import Ucb1
 
 __all__ = ["TITLES", "TRACED", "SearchTree", "compare_orders", "exercise", "record", "tree"]
 
@@ -153,7 +154,7 @@ def _search(position: Game, request: Request) -> tuple[Findings, Recording, Json
     found: Findings = searcher.search(position, request)
     if found.interrupted or (request.stop and request.stop.is_set()):
         raise KeyboardInterrupt
-    recording = Recording(searcher.trace)
+    recording = Recording(searcher.trace, _ucb(searcher.trace, position))
     summary = recording.summary()
     full: int | None = None
     if request.algorithm in ("minimax", "expectiminimax", "expectimax"):
@@ -165,6 +166,14 @@ def _search(position: Game, request: Request) -> tuple[Findings, Recording, Json
     saved = None if full is None else full - summary["nodes"]
     summary |= {"baseline": "expectiminimax" if chancy else "minimax", "minimax_nodes": full}
     return found, recording, summary | {"saved": saved, "saving": full and (saved or 0) / full}
+
+
+def _ucb(log: object, position: Game) -> Ucb1 | None:
+    if not isinstance(log, mcts.Tree):
+        return None
+    nodes = log.nodes[: log.size]
+    proved = frozenset(nodes["event"][nodes["proved"]].tolist())
+    return Ucb1(log.exploration * hooks.max_score(position), proved)
 
 
 def _value(position: Game, found: Findings) -> float:

@@ -50,7 +50,7 @@ def tree(
     ],
     position: Position = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A .svg, .dot or .json file.")
+        Path | None, typer.Option("--output", "-o", help="A .svg, .png, .pdf, .dot or .json file.")
     ] = None,
     algorithm: Annotated[str, typer.Option(help=f"{', '.join(trees.TRACED)}.")] = "alphabeta",
     depth: Depth = None,

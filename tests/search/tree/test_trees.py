@@ -1,4 +1,8 @@
+import io
 import json
+import math
+import re
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
@@ -6,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from sample_games import Nim, Noughts, Thicket, true_value
 
 import plywise
@@ -181,10 +186,89 @@ def test_a_games_words_stay_text_in_every_format(tmp_path):
     assert r'label="<b>\"&amp;�1\\"' in tree.dot()
     tree.save(tmp_path / "tree.JSON")
     assert json.loads((tmp_path / "tree.JSON").read_text())["format"] == 1
-    with pytest.raises(plywise.InputError, match=r"\.svg, \.dot or \.json"):
-        tree.save(tmp_path / "tree.png")
+    with pytest.raises(plywise.InputError, match=r"\.pdf, \.dot or \.json"):
+        tree.save(tmp_path / "tree.gif")
 
 
 def test_a_tree_is_saved_as_the_first_release_saved_it():
     stored = json.loads(Path(__file__).with_name("format-1.json").read_text())
     assert plywise.tree("[[3,12],[2,4],{0.5:1,0.5:6}]").to_json() == stored
+
+
+def test_png_and_pdf_hold_the_drawing(tmp_path):
+    tree = plywise.tree(TEXTBOOK)
+    drawing = ElementTree.fromstring(tree.svg())
+    picture = Image.open(io.BytesIO(tree.png())).convert("RGB")
+    assert picture.width == pytest.approx(2 * float(drawing.get("width")), abs=1)
+    triangle = next(
+        node
+        for node in drawing.iter()
+        if node.tag.endswith("polygon")
+        and "," in node.get("points")
+        and float(node.get("points").split(",")[0]) > 50
+    )
+    x, y = map(float, triangle.get("points").split()[0].split(","))
+    assert bytes(picture.getpixel((round(2 * x), round(2 * y) + 30))).hex() == "dbeafe"
+    title = picture.crop((48, 30, 240, 74)).convert("L")
+    assert title.getextrema()[0] < 80
+    tree.save(tmp_path / "tree.pdf")
+    assert (tmp_path / "tree.pdf").read_bytes().startswith(b"%PDF")
+    assert (tmp_path / "tree.pdf").read_bytes() == tree.pdf()
+
+
+def test_monte_carlo_nodes_show_the_terms_that_choose_the_next_simulation():
+    for count in range(12, 30):
+        tree = plywise.tree(Noughts(), algorithm="mcts", nodes=count, exploration=2)
+        children = tree.root().children
+        for child in children:
+            bonus = 2 * math.sqrt(math.log(count) / int(child.note.split()[0]))
+            assert child.ucb == pytest.approx((child.value, bonus))
+        favourite = max(children, key=lambda child: child.ucb.score)
+        later = plywise.tree(Noughts(), algorithm="mcts", nodes=count + 1, exploration=2)
+        step = later.to_json()["steps"][-2]["sentence"]
+        assert f"took {favourite.label} " in step
+        assert f"= {round(favourite.ucb.score, 3):g}." in step
+    assert favourite.ucb_lines[1] in texts(tree.svg(max_nodes=30))
+    assert tree.to_json()["format"] == 2
+
+
+def test_no_edge_crosses_the_words_under_a_node():
+    drawing = ElementTree.fromstring(plywise.tree(Noughts(), algorithm="mcts", nodes=60).svg())
+    notes = [
+        node
+        for node in drawing.iter()
+        if re.match(r"\d+ visits?$|UCB \S+$|Q \S+ \+", node.text or "")
+    ]
+    edges = [
+        re.findall(r"[0-9.]+", node.get("d")) for node in drawing if node.get("fill") == "none"
+    ]
+    assert len(notes) > 20 < 2 * len(edges)
+    for note in notes:
+        x, y = float(note.get("x")), float(note.get("y"))
+        for left, top, start, _, knee, _ in (map(float, edge) for edge in edges):
+            assert not start - 2 < y < knee + 10
+            assert abs(left - x) >= 1 or not top - 2 < y < start + 10
+
+
+@dataclass(frozen=True)
+class Dial:
+    """Its moves are of every kind."""
+
+    turns: int = 3
+    player: int = 0
+
+    def moves(self):
+        return [None, (1, "a"), "left", frozenset({2})]
+
+    def play(self, move):
+        return Dial(self.turns - 1 - (move == "left"), 1 - self.player)
+
+    def outcome(self):
+        return 1 - 2 * self.player if self.turns <= 0 else None
+
+
+@pytest.mark.parametrize("algorithm", ["alphabeta", "mtdf", "mcts"])
+def test_moves_of_any_kind_label_the_edges(algorithm):
+    tree = plywise.tree(Dial(), algorithm=algorithm, depth=3, compiled=False)
+    labels = {node["label"] for node in json.loads(json.dumps(tree.to_json()))["nodes"]}
+    assert labels >= {"None", "left", "(1, 'a')"}

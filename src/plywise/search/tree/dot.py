@@ -15,7 +15,9 @@ def write(root: Node, caption: str) -> str:
     for node in root.walk():
         folded = f"+{node.folded:,} nodes" if node.folded else ""
         kind = node.kind.upper() if node.diagram and not node.leaf and node.kind in _SHAPES else ""
-        words = filter(None, [kind, *node.diagram, node.shown_value, node.note, folded])
+        words = filter(
+            None, [kind, *node.diagram, node.shown_value, node.note, *node.ucb_lines, folded]
+        )
         shape = "box" if node.leaf or node.diagram else _SHAPES.get(node.kind, "box")
         style = ", style=dashed, color=gray" if node.cut else ", penwidth=3" * node.chosen
         label = _quoted("\n".join(words))

@@ -1,4 +1,4 @@
-"""The nodes that are visible: as much of a recording as fits, with the branches that were cut."""
+"""The nodes that are shown: as much of a recording as fits, with the branches that were cut."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from plywise.game import CHANCE, Game, Json
 from plywise.search import hooks, trace
 from plywise.search.tree.literal import LiteralNode
 from plywise.search.tree.recording import Recording
+from plywise.search.tree.ucb import Terms
 
 Kind = Literal["max", "min", "chance", "step", "passes"]
 Bound = Literal["exact", "lower", "upper"]
@@ -38,6 +39,8 @@ class Node:
     beta: float = math.inf
     """The window in which it was searched."""
     note: str = ""
+    ucb: Terms | None = None
+    """In Monte Carlo search, how its parent would rate it for one more simulation."""
     cut: bool = False
     """Never visited, because it could not matter."""
     chosen: bool = False
@@ -63,13 +66,24 @@ class Node:
     def shown_value(self) -> str:
         return "" if self.value is None else SIGNS[self.bound] + number(self.value)
 
+    @property
+    def ucb_lines(self) -> list[str]:
+        if self.ucb is None:
+            return []
+        mean, bonus, score = (
+            f"{term:.2f}".replace("-", "−") for term in (*self.ucb, self.ucb.score)
+        )
+        return [f"Q {mean} + U {bonus}", f"UCB {score}"]
+
     def to_json(self) -> Json:
-        skipped = ("children", "parent", "event", "alpha", "beta")
+        skipped = ("children", "parent", "event", "alpha", "beta", "ucb")
+        ucb = {"ucb": self.ucb._asdict() | {"score": self.ucb.score}} if self.ucb else {}
         return {key: value for key, value in vars(self).items() if key not in skipped} | {
             "parent": self.parent and self.parent.id,
             "children": [child.id for child in self.children],
             "alpha": finite(self.alpha),
             "beta": finite(self.beta),
+            **ucb,
         }
 
 
@@ -212,11 +226,24 @@ class TreeBuilder(Generic[State]):
                 continue
             child = self._visited(state, event, self._source.follow(state, move), level)
             child.parent, child.probability = node, odds.get(move)
+            child.ucb = self._ucb(node, event)
             node.children.append(child)
         assert node.event is not None
         last = self._recording.final_event(node.event)
         if last is not None and last["what"] in (trace.CUT_OFF, trace.PROBED):
             node.children += [self._cut(node, state, *branch) for branch in unvisited]
+
+    def _ucb(self, parent: Node, event: int) -> Terms | None:
+        recording = self._recording
+        if recording.ucb is None or parent.event is None or parent.kind == "chance":
+            return None
+        own, above = recording.final_event(event), recording.final_event(parent.event)
+        if own is None or above is None:
+            return None
+        mean = float(own["first"]) * (1 if parent.kind == "max" else -1)
+        return recording.ucb.terms(
+            mean, own["second"], above["second"], event in recording.ucb.proved
+        )
 
     def _visited(self, before: State, event: int, state: State, level: int) -> Node:
         recording = self._recording

@@ -11,7 +11,7 @@ FONT = "Helvetica, Arial, 'DejaVu Sans', sans-serif"
 MAX_ROWS, MAX_COLUMNS = 22, 44
 
 _CHESS = dict(zip("KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟", strict=True))
-_STONES = {"W": PAPER, "B": INK}
+_STONES = {"W": PAPER, "B": INK, "w": PAPER, "b": INK}
 _MARKS = {"X": "#1d4ed8", "O": "#c2410c"}
 _NOT_XML = re.compile("[\ufffe\uffff]")
 
@@ -38,7 +38,7 @@ def escaped(words: str) -> str:
 
 
 def label(words: str, x: float, y: float, size: float, **attributes: object) -> str:
-    """Text, centred on a point unless narrated otherwise."""
+    """Text, centred on a point unless told otherwise."""
     if not words:
         return ""
     attributes = {"text_anchor": "middle", "fill": INK} | attributes
@@ -99,6 +99,8 @@ def _grid(rows: list[str], cell: float) -> Picture:
             elif used <= _STONES.keys() and mark != ".":
                 look = {"fill": _STONES[mark], "stroke": INK, "stroke_width": 0.7}
                 parts.append(element("circle", cx=x, cy=y, r=0.38 * cell, **look))
+                if mark.isupper() and not used <= {"W", "B"}:  # A king among men.
+                    parts.append(element("circle", cx=x, cy=y, r=0.16 * cell, fill=_MARKS["O"]))
             elif mark != ".":
                 look = {"fill": _MARKS.get(mark, INK), "font_weight": "bold"}
                 parts.append(label(mark, x, y, 0.85 * cell, **look))

@@ -5,12 +5,14 @@ import numpy as np
 from plywise.game import Json
 from plywise.jit import Array
 from plywise.search import trace
+from plywise.search.tree.ucb import Ucb1
 
 
 class Recording:
     """A node is named by the index of the event that visits it."""
 
-    def __init__(self, log: trace.Trace) -> None:
+    def __init__(self, log: trace.Trace, ucb: Ucb1 | None = None) -> None:
+        self.ucb = ucb
         self.events: Array = np.asarray(log.events[: log.count]).copy()
         kinds, owners = self.events["what"], self.events["node"]
         self.visits = np.flatnonzero(kinds == trace.VISIT)

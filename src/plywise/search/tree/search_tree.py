@@ -16,7 +16,8 @@ from plywise.search.tree.literal import LiteralNode
 from plywise.search.tree.nodes import Node, NodeSource, TreeBuilder, number
 from plywise.search.tree.recording import Recording
 
-FORMAT = 1
+FORMAT, FORMAT_WITH_UCB = 1, 2
+"""The second adds `ucb` to the nodes of a Monte Carlo search. Other trees keep the first."""
 DRAWN_NODES = (120, 80, 60, 45, 35, 25, 18)
 """A game's tree is drawn with the first of these that fits a slide."""
 DRAWN_CHILDREN = 9
@@ -24,7 +25,7 @@ SLIDE_WIDTH = 2000
 DRAWN_LITERAL_NODES = 400
 LISTED_NODES = 5000
 MAX_LISTED_NODES = 100_000
-SUFFIXES = (".svg", ".dot", ".json")
+SUFFIXES = (".svg", ".png", ".pdf", ".dot", ".json")
 TITLES = {
     "minimax": "Minimax",
     "alphabeta": "Alpha-beta",
@@ -34,7 +35,7 @@ TITLES = {
     "mtdf": "MTD(f)",
     "expectimax": "Expectimax",
     "bestfirst": "Best-first",
-    "branch-and-bound": "LiteralNode and bound",
+    "branch-and-bound": "Branch and bound",
     "mcts": "Monte Carlo tree search",
 }
 """The algorithms that keep a trace."""
@@ -66,14 +67,19 @@ class SearchTree:
         root = TreeBuilder(self.recording, self.source, chosen, most, widest).build()
         for node in root.walk() if blank else ():
             node.value, node.bound = node.value if node.leaf else None, "exact"
-            node.order, node.note, node.cut = None, "", False
+            node.order, node.ucb, node.note, node.cut = None, None, "", False
             node.alpha, node.beta = Node.alpha, Node.beta
         return root
 
     def to_json(self, max_nodes: int | None = None, blank: bool = False) -> Json:
         root = self.root(max_nodes, blank)
         nodes = [node.to_json() for node in root.walk()]
-        answer = {"format": FORMAT, "folded": sum(node["folded"] for node in nodes), "nodes": nodes}
+        version = FORMAT_WITH_UCB if any("ucb" in node for node in nodes) else FORMAT
+        answer = {
+            "format": version,
+            "folded": sum(node["folded"] for node in nodes),
+            "nodes": nodes,
+        }
         if blank:
             return answer
         narrated = [step.to_json() for step in steps.narrate(self.recording, root)]
@@ -86,6 +92,16 @@ class SearchTree:
             root, *self._captions(root, blank), isinstance(self.source.root, LiteralNode)
         )
 
+    def png(self, max_nodes: int | None = None, blank: bool = False) -> bytes:
+        from plywise.search.tree.rendering import render
+
+        return render(self.svg(max_nodes, blank), "png")
+
+    def pdf(self, max_nodes: int | None = None, blank: bool = False) -> bytes:
+        from plywise.search.tree.rendering import render
+
+        return render(self.svg(max_nodes, blank), "pdf")
+
     def dot(self, max_nodes: int | None = None, blank: bool = False) -> str:
         root = self._drawn(max_nodes, blank)
         return dot.write(root, "\n".join(filter(None, self._captions(root, blank))))
@@ -93,12 +109,12 @@ class SearchTree:
     def save(
         self, file: str | os.PathLike[str], max_nodes: int | None = None, blank: bool = False
     ) -> None:
-        """Writes .svg, .dot or .json, by the file's extension."""
+        """Writes .svg, .png, .pdf, .dot or .json, by the file's extension."""
         suffix = checked_suffix(file)
         if suffix == ".json":
-            content = json.dumps(self.to_json(max_nodes, blank)) + "\n"
+            content: str | bytes = json.dumps(self.to_json(max_nodes, blank)) + "\n"
         else:
-            content = (self.svg if suffix == ".svg" else self.dot)(max_nodes, blank)
+            content = getattr(self, suffix[1:])(max_nodes, blank)
         paths.write_atomically(Path(file), content)
 
     def folded(self, max_nodes: int | None = None) -> int:
@@ -120,6 +136,9 @@ class SearchTree:
         if counts.get("saved"):
             change = f"{abs(counts['saving']):.0%} {'fewer' if counts['saved'] > 0 else 'more'}"
             words[-1] += f", {change} than {counts['baseline']} ({counts['minimax_nodes']:,})"
+        if ucb := self.recording.ucb:
+            bonus = f"{number(ucb.constant)} √(ln N / n)"
+            words.append(f"UCB = Q + U, with Q the mean for the side choosing and U = {bonus}")
         words = [] if blank else words
         if folded := sum(node.folded for node in root.walk()):
             words.append(f"folded: {folded:,} nodes are not drawn")
@@ -134,6 +153,6 @@ def checked_suffix(file: str | os.PathLike[str]) -> str:
     suffix = Path(file).suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(
-            f"cannot tell what to write in {file}; end its name in .svg, .dot or .json"
+            f"cannot tell what to write in {file}; end its name in .svg, .png, .pdf, .dot or .json"
         )
     return suffix

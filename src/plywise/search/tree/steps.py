@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -12,6 +12,7 @@ from plywise.game import Json
 from plywise.search import trace
 from plywise.search.tree.nodes import SIGNS, Bound, Node, bound_of, finite, number, worth_showing
 from plywise.search.tree.recording import Recording
+from plywise.search.tree.ucb import Terms
 
 MAX_STEPS = 100_000
 _WHO = {"max": "MAX", "min": "MIN", "chance": "Chance"}
@@ -40,6 +41,7 @@ def narrate(recording: Recording, root: Node) -> list[Step]:
     events = recording.events
     about = np.where(events["what"] == trace.VISIT, np.arange(len(events)), events["node"])
     so_far: dict[Node, float] = {}
+    sampled: dict[Node, tuple[float, float]] = {}
     steps = []
     for index in np.flatnonzero(np.isin(about, list(nodes)))[:MAX_STEPS]:
         node, event = nodes[int(about[index])], events[index]
@@ -49,14 +51,22 @@ def narrate(recording: Recording, root: Node) -> list[Step]:
             steps.append(Step(node.id, "visit", sentence, alpha=value, beta=second))
             continue
         steps.append(_valued(node, how, value, second))
+        if recording.ucb and node.parent and node.parent.kind != "chance" and node in sampled:
+            # A simulation ends at a node that it has met before only if that node is proved.
+            proved = events[about[index - 1]]["node"] != node.event
+            mean, visits = sampled[node]
+            mean *= 1 if node.parent.kind == "max" else -1
+            terms = recording.ucb.terms(mean, visits, sampled[node.parent][1], proved)
+            steps[-1] = replace(steps[-1], sentence=f"{_choice(node, terms)} {steps[-1].sentence}")
+        sampled[node] = value, second
         if how not in (trace.SAMPLED, trace.PROBED) and node.parent:
             steps += _update(node, node.parent, value, so_far)
     return steps
 
 
 def _visit(node: Node, alpha: float, beta: float, again: bool) -> str:
-    narrated = worth_showing(alpha, beta) and not node.leaf
-    window = f", with α = {number(alpha)} and β = {number(beta)}" if narrated else ""
+    is_told = worth_showing(alpha, beta) and not node.leaf
+    window = f", with α = {number(alpha)} and β = {number(beta)}" if is_told else ""
     if again:
         return f"The probes did not settle it, so this node is searched on{window}."
     if node.parent is None:
@@ -69,6 +79,11 @@ def _visit(node: Node, alpha: float, beta: float, again: bool) -> str:
     if node.probability is not None:
         return f"Chance gives {_name(node)} (probability {number(node.probability)}){window}."
     return f"{_WHO[node.parent.kind]} tries {_name(node)}{window}."
+
+
+def _choice(node: Node, terms: Terms) -> str:
+    total = f"{number(terms.mean)} + {number(terms.bonus)} = {number(terms.score)}"
+    return f"This simulation took {_name(node)} for the highest UCB, Q + U = {total}."
 
 
 def _name(node: Node) -> str:

@@ -43,7 +43,10 @@ class Box:
 
     @property
     def footnotes(self) -> list[str]:
-        return [*filter(None, [self.node.note, f"+{self.node.folded:,}" * bool(self.node.folded)])]
+        node = self.node
+        return [
+            *filter(None, [node.note, *node.ucb_lines, f"+{node.folded:,}" * bool(node.folded)])
+        ]
 
 
 def draw(root: Node, title: str, caption: str, expands_cuts: bool) -> str:
@@ -52,7 +55,7 @@ def draw(root: Node, title: str, caption: str, expands_cuts: bool) -> str:
     lefts, rights = zip(*_arrange(top), strict=True)
     legend = _legend(root)
     extent = max(rights) - min(lefts)
-    width = 2 * MARGIN + max(extent, legend.width, text_width(title, 18), text_width(caption, 11))
+    width = 2 * MARGIN + max(extent, legend.width, text_width(title, 19.5), text_width(caption, 12))
     top.x = (width - extent) / 2 - min(lefts)
     row, level = [top], HEADER
     edges: list[str] = []
@@ -62,9 +65,10 @@ def draw(root: Node, title: str, caption: str, expands_cuts: bool) -> str:
             box.top = level
             for child in box.children:
                 child.x += box.x
-        level += max(box.height + 12 * len(box.footnotes) for box in row) + EDGE
+        noted = [box.top + box.height + 12 * len(box.footnotes) + 4 for box in row if box.footnotes]
+        level = max([box.top + box.height for box in row] + noted) + EDGE
         for box in row:
-            edges += [_edge(box, child, level) for child in box.children]
+            edges += [_edge(box, child, max(noted, default=0.0), level) for child in box.children]
             shapes.append(_shape(box))
         row = [child for box in row for child in box.children]
     foot = level - EDGE + 36
@@ -119,7 +123,7 @@ def _arrange(box: Box) -> list[tuple[float, float]]:
     for child in box.children:
         child.x -= middle
     words = [*box.footnotes, _edge_words(box.node)]
-    half = max(box.width, *(text_width(one, SMALL) - 4 for one in words)) / 2
+    half = max(box.width, *(text_width(one, SMALL) for one in words)) / 2
     aside = text_width(max(_window(box.node), key=len, default=""), SMALL)
     return [(-half, max(half, box.width / 2 + aside + 2))] + [
         (left - middle, right - middle) for left, right in outline
@@ -145,11 +149,14 @@ def _look(node: Node, width: float = 1.2) -> dict[str, object]:
     return {"stroke": CHOSEN if node.chosen else INK, "stroke_width": 3 if node.chosen else width}
 
 
-def _edge(parent: Box, child: Box, top: float) -> str:
-    """Edges bend to come down straight, which leaves each label room above its own node."""
-    start, words = parent.top + parent.height + 12 * len(parent.footnotes), _edge_words(child.node)
+def _edge(parent: Box, child: Box, clear: float, top: float) -> str:
+    """Edges fan out from `clear`, below all the words of the parent's row, and come down straight,
+    which leaves each label room above its own node.
+    """
+    foot = parent.top + parent.height + (12 * len(parent.footnotes) + 4) * bool(parent.footnotes)
+    start, words = max(foot, clear), _edge_words(child.node)
     knee = top - (20 if words else 0)
-    path = f"M{parent.x:.1f} {start:.1f}L{child.x:.1f} {knee:.1f}V{top:.1f}"
+    path = f"M{parent.x:.1f} {foot:.1f}V{start:.1f}L{child.x:.1f} {knee:.1f}V{top:.1f}"
     parts = [element("path", d=path, fill="none", **_look(child.node, 1))]
     if child.node.cut and not parent.node.cut:
         parts.append(_cut_mark((parent.x + 3 * child.x) / 4, (start + 3 * knee) / 4))

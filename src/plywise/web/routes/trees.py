@@ -41,6 +41,20 @@ async def tree_svg(asked: schemas.TreeRequest, connection: Connection, shared: S
     return Response(drawing, media_type="image/svg+xml")
 
 
+@router.post("/png", response_class=Response)
+async def tree_png(asked: schemas.TreeRequest, connection: Connection, shared: Shared) -> Response:
+    """That drawing as an image, for slides."""
+    drawing = await _record(asked, connection, shared, lambda found: found.png())
+    return Response(drawing, media_type="image/png")
+
+
+@router.post("/pdf", response_class=Response)
+async def tree_pdf(asked: schemas.TreeRequest, connection: Connection, shared: Shared) -> Response:
+    """That drawing as one page, which scales without blurring."""
+    drawing = await _record(asked, connection, shared, lambda found: found.pdf())
+    return Response(drawing, media_type="application/pdf")
+
+
 async def _record(
     asked: schemas.TreeRequest,
     connection: Connection,

@@ -1,7 +1,7 @@
 /** Looking inside a search: on the position on the board, or on a typed tree. */
 
 import { catalogue, findGame, latest, post, refusal, request } from "../api.js";
-import { download, fill, h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import {
   button,
   callout,
@@ -14,12 +14,13 @@ import {
 } from "../parts/controls.js";
 import { gameMenu } from "../parts/games.js";
 import { positionBox } from "../parts/position.js";
-import { carry, go, link, relabel } from "../shell.js";
+import { carry, complain, go, link, relabel } from "../shell.js";
 import { TreePlayer } from "../tree/player.js";
 import { percent } from "../words.js";
 
 const EXAMPLE = "[[[3,5],[6,9]], [[1,2],[0,-1]], [[7,4],[8,2]]]";
 const SYNTAX = "Nested lists, MAX first. Write chance as {0.5: [1,2], 0.5: 3}.";
+const STEPWISE = ["bestfirst", "branch-and-bound"];
 const MAX_DEPTH = 12;
 /** @type {[string, string][]} */
 const ORDERS = [
@@ -75,8 +76,7 @@ export async function open({ params, signal, show }) {
       const tree = await post("tree", asked(algorithm), turn);
       player.load(tree);
       player.element.ariaBusy = "false";
-      const save = button("Save as SVG", saveSvg, { icon: "save" });
-      table = [figures([counts(tree.summary)], [traced[algorithm]]), save];
+      table = figures([counts(tree.summary)], [traced[algorithm]]);
       fill(results, table);
       if (!compare || compare === algorithm) return;
       const other = {
@@ -86,17 +86,26 @@ export async function open({ params, signal, show }) {
       fill(
         results,
         figures([tree.summary, other].map(counts), [traced[algorithm], traced[compare]]),
-        save,
       );
     } catch (error) {
       fill(results, callout("warning", refusal(error)), table);
     }
   }
 
-  async function saveSvg() {
-    const response = await request("POST", "tree/svg", asked(choice.algorithm), signal);
-    download(`${choice.algorithm}.svg`, await response.text());
+  /** @param {string} kind */
+  async function save(kind) {
+    const response = await request("POST", `tree/${kind}`, asked(choice.algorithm), signal);
+    const href = URL.createObjectURL(await response.blob());
+    h("a", { href, download: `${choice.algorithm}.${kind}` }).click();
+    URL.revokeObjectURL(href);
   }
+
+  /** @param {string} kind */
+  const saveButton = (kind) =>
+    button(kind.toUpperCase(), () => save(kind).catch(complain), {
+      icon: "save",
+      "aria-label": `Save as ${kind.toUpperCase()}`,
+    });
 
   /** @param {keyof typeof choice} key */
   const set = (key) => (/** @type {string | number} */ value) => {
@@ -123,7 +132,8 @@ export async function open({ params, signal, show }) {
 
   function typedFields() {
     const input = h("textarea", { rows: 3, class: "typed", spellcheck: "false" }, choice.typed);
-    input.onchange = () => set("typed")(input.value);
+    input.oninput = () => Object.assign(choice, { typed: input.value });
+    input.onchange = search;
     input.onkeydown = (event) => {
       if (event.key !== "Enter" || event.shiftKey) return;
       event.preventDefault();
@@ -135,7 +145,9 @@ export async function open({ params, signal, show }) {
     ];
   }
 
-  const algorithms = Object.entries(traced);
+  const algorithms = Object.entries(traced).filter(([name]) =>
+    game ? game.algorithms.includes(name) : !STEPWISE.includes(name),
+  );
   const source = segments(
     "Search",
     [
@@ -168,6 +180,7 @@ export async function open({ params, signal, show }) {
     h("h1", { class: "unseen" }, "Search tree"),
     form,
     results,
+    row(["svg", "png", "pdf"].map(saveButton)),
   );
   show("Search tree", h("section", { class: "tree-page" }, player.element, panel));
   await search();

@@ -2,7 +2,7 @@
 
 import { classes, s } from "../dom.js";
 import { counted } from "../words.js";
-import { STRIP } from "./layout.js";
+import { NOTE_LINE, notesOf, STRIP } from "./layout.js";
 
 /**
  * @typedef {object} Moment
@@ -89,13 +89,15 @@ const stateOf = ({ id, chosen }, { latest, cut, path, current }) =>
  * @param {Moment} moment
  */
 function edge(parent, child, moment) {
-  const [start, knee] = [parent.y + parent.height, child.y - (child.label ? 22 : 0)];
+  const [start, knee] = [parent.foot, child.y - (child.label ? 22 : 0)];
   const [x, y] = [(parent.x + 3 * child.x) / 4, (start + 3 * knee) / 4];
+  const lines = moment.current === null ? notesOf(parent.node).length : 0;
+  const below = parent.y + parent.height + (lines && NOTE_LINE * lines + 8);
   const severed = moment.cut.has(child.node.id) && !parent.node.cut;
   return s(
     "g",
     { class: classes("branch", !child.more && stateOf(child.node, moment)) },
-    s("path", { d: `M${parent.x} ${start}L${child.x} ${knee}V${child.y}` }),
+    s("path", { d: `M${parent.x} ${below}V${start}L${child.x} ${knee}V${child.y}` }),
     severed && s("path", { class: "snip", d: `M${x - 5} ${y - 5}l10 10m0-10-10 10` }),
   );
 }
@@ -124,7 +126,8 @@ export function drawTree(tree, boxes, moment, fold) {
     const { alpha = null, beta = null } = (moment.path.has(node.id) && !node.leaf && step) || {};
     const hidden = (children.length ? 0 : node.children.length) || node.folded;
     const foldable = node.children.length > 0;
-    const words = [moment.current === null && node.note, hidden && `+${counted(hidden)}`];
+    const notes = moment.current === null ? notesOf(node) : [];
+    if (hidden) notes.push(`+${counted(hidden)}`);
     return s(
       "g",
       {
@@ -140,7 +143,7 @@ export function drawTree(tree, boxes, moment, fold) {
       },
       text(x, y - 11, label, "label"),
       body(tree, box, moment.values.get(node.id) ?? given),
-      text(x, y + height + 11, words.filter(Boolean).join(" "), "label"),
+      notes.map((note, line) => text(x, y + height + 11 + NOTE_LINE * line, note, "label")),
       (alpha !== null || beta !== null) &&
         text(
           x + width / 2 + 4,

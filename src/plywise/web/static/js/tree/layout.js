@@ -3,6 +3,7 @@
 const GAP = 10;
 const EDGE = 70;
 export const STRIP = 24;
+export const NOTE_LINE = 15;
 const LETTER = 6.8;
 const MOST_STUBS = 3;
 const MOST_SIBLINGS = 5;
@@ -19,6 +20,17 @@ function sizeOf({ pictures }, node) {
     return [Math.max(width + 12, 66), height + 12 + STRIP];
   }
   return node.leaf ? [42, 36] : node.kind === "chance" ? [52, 52] : [76, 56];
+}
+
+/**
+ * The lines beneath a node.
+ * @param {TreeNode} node
+ */
+export function notesOf({ note, ucb }) {
+  const [mean, bonus, score] = [ucb?.mean, ucb?.bonus, ucb?.score].map((term) =>
+    term?.toFixed(2).replace("-", "−"),
+  );
+  return [note, ...(ucb ? [`Q ${mean} + U ${bonus}`, `UCB ${score}`] : [])].filter(Boolean);
 }
 
 /** @param {TreeNode} node */
@@ -60,8 +72,9 @@ function boxed(tree, node, folding) {
 
 /** @type {(node: TreeNode, label: string, size: Point) => TreeBox} */
 function bare(node, label, [width, height]) {
-  const room = Math.max(width, LETTER * label.length, 0.85 * LETTER * node.note.length);
-  return { node, label, width, height, room, children: [], x: 0, y: 0, more: false };
+  const notes = notesOf(node).map((note) => LETTER * note.length);
+  const room = Math.max(width, LETTER * label.length, ...notes);
+  return { node, label, width, height, room, children: [], x: 0, y: 0, foot: 0, more: false };
 }
 
 /**
@@ -109,12 +122,18 @@ export function layOut(tree, folding) {
   const boxes = [];
   let y = 0;
   for (let row = [root]; row.length; row = row.flatMap((box) => box.children)) {
+    const noted = row.filter(({ node }) => node.note);
+    const clear = Math.max(
+      0,
+      ...noted.map(({ node, height }) => height + NOTE_LINE * notesOf(node).length + 8),
+    );
     for (const box of row) {
       box.y = y;
+      box.foot = y + Math.max(box.height, clear);
       for (const child of box.children) child.x += box.x;
     }
     boxes.push(...row);
-    y += Math.max(...row.map((box) => box.height)) + EDGE;
+    y = Math.max(...row.map((box) => box.foot)) + EDGE;
   }
   return boxes;
 }

@@ -9,6 +9,7 @@ interface TreeNode {
   leaf: boolean;
   value: number | null;
   note: string;
+  ucb?: { mean: number; bonus: number; score: number };
   cut: boolean;
   chosen: boolean;
   /** How many nodes were searched below it but not sent. */
@@ -42,6 +43,8 @@ interface TreeBox {
   height: number;
   /** The width that it keeps clear, with its words. */
   room: number;
+  /** Where its edges fan out: below all the words of its row. */
+  foot: number;
   /** Whether it stands for its node and the siblings after it. */
   more: boolean;
   children: TreeBox[];
