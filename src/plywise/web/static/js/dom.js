@@ -117,10 +117,10 @@ export const mayAnimate = () => !matchMedia("(prefers-reduced-motion: reduce)").
 
 /**
  * @param {string} name
- * @param {string} text
+ * @param {BlobPart} content
  */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text]));
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
   h("a", { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

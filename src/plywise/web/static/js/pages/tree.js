@@ -1,7 +1,7 @@
 /** Looking inside a search: on the position on the board, or on a typed tree. */
 
 import { catalogue, findGame, latest, post, refusal, request } from "../api.js";
-import { fill, h } from "../dom.js";
+import { download, fill, h } from "../dom.js";
 import {
   button,
   callout,
@@ -14,7 +14,7 @@ import {
 } from "../parts/controls.js";
 import { gameMenu } from "../parts/games.js";
 import { positionBox } from "../parts/position.js";
-import { carry, complain, go, link, relabel } from "../shell.js";
+import { carry, go, link, relabel } from "../shell.js";
 import { TreePlayer } from "../tree/player.js";
 import { percent } from "../words.js";
 
@@ -95,14 +95,12 @@ export async function open({ params, signal, show }) {
   /** @param {string} kind */
   async function save(kind) {
     const response = await request("POST", `tree/${kind}`, asked(choice.algorithm), signal);
-    const href = URL.createObjectURL(await response.blob());
-    h("a", { href, download: `${choice.algorithm}.${kind}` }).click();
-    URL.revokeObjectURL(href);
+    download(`${choice.algorithm}.${kind}`, await response.blob());
   }
 
   /** @param {string} kind */
   const saveButton = (kind) =>
-    button(kind.toUpperCase(), () => save(kind).catch(complain), {
+    button(kind.toUpperCase(), () => save(kind), {
       icon: "save",
       "aria-label": `Save as ${kind.toUpperCase()}`,
     });
