@@ -12,11 +12,15 @@ from plywise.games.backgammon.evaluate.bearoff import Bearoff, bearoff_chances
 from plywise.games.backgammon.evaluate.chances import Chances, certain
 from plywise.games.backgammon.evaluate.features import CONTACT_INPUTS, contact_inputs, race_inputs
 from plywise.games.backgammon.evaluate.network import (
+    BACK_GAME,
+    CONTACT,
+    CONTACT_NETWORKS,
     CONTACT_SIZES,
+    CRASHED,
     LAYER_SIZES,
     PRUNING,
+    RACE,
     RACE_SIZES,
-    SPECIALIST,
     PruningNetwork,
     ValueNetwork,
     network_chances,
@@ -33,14 +37,16 @@ SHORTLIST = 5
 PRUNING_MARGIN = 2.0
 """A play stays if the pruning network gives it at least e^-2 of the favourite's odds."""
 _MANY_CHECKERS_BACK = 5
+_MANY_DEAD_CHECKERS = 5
+_ACE_AND_DEUCE = 0b11
 
 
 class Evaluator(jit.Struct):
     """Everything that evaluation reads. It never changes, so threads share one."""
 
     contact: ValueNetwork
-    specialist: ValueNetwork
-    """For back games and containment, in place of `contact`."""
+    back_game: ValueNetwork
+    crashed: ValueNetwork
     race: ValueNetwork
     pruning: PruningNetwork
     bearoff: Bearoff
@@ -49,9 +55,9 @@ class Evaluator(jit.Struct):
 def matrices_of(stored: weights.Weights, network: str) -> list[jit.Array]:
     """One network's matrices, from inputs to outputs. The last row of a matrix is its bias.
 
-    In a file that has no specialist, the contact network does its work.
+    In a file that has no specialists, the contact network does their work.
     """
-    if network == SPECIALIST and f"{SPECIALIST}.0" not in stored.arrays:
+    if network in CONTACT_NETWORKS and f"{network}.0" not in stored.arrays:
         network = "contact"
     return [
         stored.array(f"{network}.{depth}", (inputs + 1, outputs), np.float32)
@@ -62,7 +68,8 @@ def matrices_of(stored: weights.Weights, network: str) -> list[jit.Array]:
 def evaluator_of(stored: weights.Weights) -> Evaluator:
     return Evaluator(
         contact=network_of(matrices_of(stored, "contact")),
-        specialist=network_of(matrices_of(stored, SPECIALIST)),
+        back_game=network_of(matrices_of(stored, "back_game")),
+        crashed=network_of(matrices_of(stored, "crashed")),
         race=network_of(matrices_of(stored, "race")),
         pruning=pruning_network_of(matrices_of(stored, PRUNING)),
         bearoff=bearoff.database(),
@@ -88,10 +95,19 @@ def was_hit_bearing_off(side: Side) -> bool:
     return side.occupied() > HOME and side.off() > 0
 
 
-def needs_specialist(board: Board) -> bool:
-    mover, other = board
-    back_game = plays_back_game(mover) or plays_back_game(other)
-    return back_game or was_hit_bearing_off(mover) or was_hit_bearing_off(other)
+def has_crashed(side: Side) -> bool:
+    """Whether many of its checkers are out of play, or it was hit with some already off."""
+    dead = side.off() + side.within(_ACE_AND_DEUCE)
+    return dead >= _MANY_DEAD_CHECKERS or was_hit_bearing_off(side)
+
+
+def class_of(board: Board) -> int:
+    """Which of `VALUE_NETWORKS` evaluates the board."""
+    if board.is_race():
+        return RACE
+    if plays_back_game(board.mover) or plays_back_game(board.other):
+        return BACK_GAME
+    return CRASHED if has_crashed(board.mover) or has_crashed(board.other) else CONTACT
 
 
 @jit.kernel
@@ -102,11 +118,13 @@ def chances_of(evaluator: Evaluator, board: Board) -> Chances:
     if board.is_bearoff():
         return bearoff_chances(evaluator.bearoff, board)
     inputs = jit.scratch(np.float32, CONTACT_INPUTS)
-    if board.is_race():
+    kind = class_of(board)
+    if kind == RACE:
         race_inputs(evaluator.bearoff, board, inputs)
         return network_chances(evaluator.race, RACE_SIZES, board, inputs)
     contact_inputs(board, inputs)
-    network = evaluator.specialist if needs_specialist(board) else evaluator.contact
+    specialist = evaluator.back_game if kind == BACK_GAME else evaluator.crashed
+    network = evaluator.contact if kind == CONTACT else specialist
     return network_chances(network, CONTACT_SIZES, board, inputs)
 
 

@@ -30,10 +30,14 @@ OUTCOMES = len(OUTCOME_POINTS)
 CONTACT_SIZES = (BOARD_INPUTS + CONTACT_INPUTS, 256, 64, OUTCOMES)
 RACE_SIZES = (BOARD_INPUTS + RACE_INPUTS, 64, 32, OUTCOMES)
 PRUNING_WIDTH = 64
-SPECIALIST, PRUNING = "specialist", "sieve"
+CONTACT_NETWORKS = ("contact", "back_game", "crashed")
+"""The general network and the specialists, which share the boards that have contact."""
+VALUE_NETWORKS = (*CONTACT_NETWORKS, "race")
+CONTACT, BACK_GAME, CRASHED, RACE = range(len(VALUE_NETWORKS))
+"""The classes of board, each numbered as its network is."""
+PRUNING = "sieve"
 LAYER_SIZES = {
-    "contact": CONTACT_SIZES,
-    SPECIALIST: CONTACT_SIZES,
+    **dict.fromkeys(CONTACT_NETWORKS, CONTACT_SIZES),
     "race": RACE_SIZES,
     PRUNING: (BOARD_INPUTS, PRUNING_WIDTH, 1),
 }

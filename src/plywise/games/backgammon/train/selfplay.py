@@ -20,14 +20,15 @@ from plywise.games.backgammon.evaluate.chances import (
 from plywise.games.backgammon.evaluate.evaluator import (
     Evaluator,
     chances_of,
+    class_of,
     evaluator_of,
-    needs_specialist,
     shortlist,
 )
 from plywise.games.backgammon.evaluate.network import (
+    BACK_GAME,
     PRUNING,
     PRUNING_WIDTH,
-    SPECIALIST,
+    VALUE_NETWORKS,
     pruning_sums,
 )
 from plywise.games.backgammon.rules.board import BOARD_WORDS, START, Board, store
@@ -45,8 +46,8 @@ from plywise.games.backgammon.train.starts import start_of
 from plywise.learning.selfplay import Games
 from plywise.learning.weights import Arrays, Weights
 
-TRACE = 0.8
-"""λ."""
+TRACE, BACK_GAME_TRACE = 0.7, 0.85
+"""λ. A higher one makes targets noisier, but a back game is decided many turns later."""
 EXPLORED_SHARE = 0.25
 """Of turns: every play is evaluated, and one is picked with noise, so that worse ones are met."""
 NOISE = 0.07
@@ -77,8 +78,7 @@ class _Log(jit.Struct):
     boards: jit.Array = jit.buffer(np.int32, 2)
     targets: jit.Array = jit.buffer(np.float32, 2)
     errors: jit.Array = jit.buffer(np.float32)
-    is_race: jit.Array = jit.buffer(np.bool_)
-    is_special: jit.Array = jit.buffer(np.bool_)
+    classes: jit.Array = jit.buffer(np.int8)
     play_boards: jit.Array = jit.buffer(np.int32, 2)
     play_equities: jit.Array = jit.buffer(np.float32)
     play_firsts: jit.Array = jit.buffer(np.bool_)
@@ -138,8 +138,7 @@ def _play_game(evaluator: Evaluator, log: _Log, board: Board) -> None:
         store(board, log.boards[first + turn])
         store_chances(mean, log.targets[first + turn])
         store_chances(estimate, log.estimates[turn])
-        log.is_race[first + turn] = board.is_race()
-        log.is_special[first + turn] = not board.is_race() and needs_specialist(board)
+        log.classes[first + turn] = class_of(board)
         log.errors[first + turn] = mean.equity() - estimate.equity()
         roll = random_roll(log.bits())
         play = best_plays[roll]
@@ -151,9 +150,10 @@ def _play_game(evaluator: Evaluator, log: _Log, board: Board) -> None:
     log.turns += turn
     for later in range(turn - 1, 0, -1):
         if log.was_best[later - 1]:
+            trace = BACK_GAME_TRACE if log.classes[first + later] == BACK_GAME else TRACE
             target = stored_chances(log.targets[first + later - 1])
-            target = target.plus(stored_chances(log.targets[first + later]).flipped(), TRACE)
-            target = target.plus(stored_chances(log.estimates[later]).flipped(), -TRACE)
+            target = target.plus(stored_chances(log.targets[first + later]).flipped(), trace)
+            target = target.plus(stored_chances(log.estimates[later]).flipped(), -trace)
             store_chances(target, log.targets[first + later - 1])
 
 
@@ -165,8 +165,7 @@ def play_games(games: Games) -> Arrays:
         boards=np.empty((turns, BOARD_WORDS), np.int32),
         targets=np.empty((turns, CHANCE_FIELDS), np.float32),
         errors=np.empty(turns, np.float32),
-        is_special=np.empty(turns, np.bool_),
-        is_race=np.empty(turns, np.bool_),
+        classes=np.empty(turns, np.int8),
         play_boards=np.empty((plays, BOARD_WORDS), np.int32),
         play_equities=np.empty(plays, np.float32),
         play_firsts=np.empty(plays, np.bool_),
@@ -178,13 +177,9 @@ def play_games(games: Games) -> Arrays:
         play_game(evaluator, log, start_of(games.seed, game))
     samples = _table(SAMPLE, log.turns, log.boards, log.targets, log.errors)
     ranked = _table(RANKED_PLAY, log.plays, log.play_boards, log.play_equities, log.play_firsts)
-    is_race, is_special = log.is_race[: log.turns], log.is_special[: log.turns]
-    return {
-        "contact": samples[~is_race & ~is_special],
-        SPECIALIST: samples[is_special],
-        "race": samples[is_race],
-        PRUNING: ranked,
-    }
+    classes = log.classes[: log.turns]
+    by_class = {name: samples[classes == kind] for kind, name in enumerate(VALUE_NETWORKS)}
+    return by_class | {PRUNING: ranked}
 
 
 def _table(dtype: np.dtype[np.void], rows: int, *columns: jit.Array) -> jit.Array:

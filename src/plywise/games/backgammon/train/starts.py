@@ -9,7 +9,7 @@ from random import Random
 
 from plywise.games.backgammon.rules.board import BAR, CHECKERS, HOME, POINTS, START, Board, side_of
 
-RARE_SHARE = 0.65
+RARE_SHARE = 0.6
 """Of the games. The others begin as usual."""
 
 _BAR_POINT = BAR + 1

@@ -8,7 +8,13 @@ import numpy as np
 from plywise.base.game_type import GameType
 from plywise.errors import InputError
 from plywise.games.backgammon.evaluate.evaluator import matrices_of
-from plywise.games.backgammon.evaluate.network import BOARD_INPUTS, LAYER_SIZES, PRUNING, SPECIALIST
+from plywise.games.backgammon.evaluate.network import (
+    BOARD_INPUTS,
+    CONTACT_NETWORKS,
+    LAYER_SIZES,
+    PRUNING,
+    VALUE_NETWORKS,
+)
 from plywise.games.backgammon.train.losses import encoded, outcome_slope, ranking_slope
 from plywise.games.backgammon.train.selfplay import play_games
 from plywise.jit import Array
@@ -21,13 +27,19 @@ from plywise.learning.selfplay import SelfPlay
 FIRST_GENERATION_GAMES = 32
 GENERATION_GAMES = 256
 """Generations grow to this, since a young network changes quickly."""
-PEAK_RATES = {"contact": 2e-3, SPECIALIST: 2e-3, "race": 2e-3, PRUNING: 6e-3}
-CONTINUING_RATES = {"contact": 3e-4, SPECIALIST: 1e-3, "race": 3e-4, PRUNING: 1.5e-3}
+PEAK_RATES = dict.fromkeys(VALUE_NETWORKS, 2e-3) | {PRUNING: 6e-3}
+CONTINUING_RATES = {
+    "contact": 4e-4,
+    "back_game": 6e-4,
+    "crashed": 6e-4,
+    "race": 3e-4,
+    PRUNING: 1.5e-3,
+}
 """For a run that starts from given weights, which the peak rates would unsettle."""
 DECAY_FROM, LAST_SHARE = 1 / 3, 0.01
 """After this share of the run the rates fall in a straight line, to this share of their peak."""
-BATCH = {"contact": 2048, SPECIALIST: 1024, "race": 512, PRUNING: 2048}
-REUSE = {"contact": 5, SPECIALIST: 8, "race": 5}
+BATCH = {"contact": 2048, "back_game": 1024, "crashed": 1024, "race": 512, PRUNING: 2048}
+REUSE = {"contact": 6, "back_game": 7, "crashed": 6, "race": 5}
 """How often a sample is drawn, on average."""
 REPLAYED_GENERATIONS = 40
 
@@ -110,12 +122,14 @@ class BackgammonTrainer(Trainer):
         }
 
     def migrate(self, run: Run) -> None:
-        """Version 1 had a checkpoint.npz, and no specialist. Its samples are soon played again."""
+        """Version 1 had a checkpoint.npz, and no specialists. Its samples are soon played again."""
         path = run.folder / "checkpoint.npz"
         if not path.exists():
             return
         arrays = dict(weights.read(path).arrays)
-        arrays |= {key.replace("contact", SPECIALIST): arrays[key] for key in arrays}
+        arrays |= {
+            key.replace("contact", name): arrays[key] for key in arrays for name in CONTACT_NETWORKS
+        }
         if not all(optimiser.restore(name, arrays) for name, optimiser in self._optimisers.items()):
             raise InputError(f"{path} is not a checkpoint; give another --folder")
         if (seed := int(arrays["seed"])) != run.seed:
