@@ -49,12 +49,14 @@ def test_a_lost_replay_ends_on_its_mine(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", [".avf", ".rmv", ".evf"])
-def test_a_damaged_replay_gets_a_message(tmp_path, suffix):
+def test_a_damaged_replay_gets_a_message_and_leaves_no_file(tmp_path, monkeypatch, suffix):
+    monkeypatch.chdir(tmp_path)
     whole = replay_of((LEFT, 0, 0), (LEFT, 2, 0))
     for data in (whole[:20], b"\0" * 300, random.Random(1).randbytes(999)):
         (tmp_path / f"game{suffix}").write_bytes(data)
         with pytest.raises(InputError, match="damaged"):
             plywise.review_games(tmp_path / f"game{suffix}", workers=1)
+    assert [path.name for path in tmp_path.iterdir()] == [f"game{suffix}"]
 
 
 @pytest.mark.parametrize(

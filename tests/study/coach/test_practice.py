@@ -84,17 +84,33 @@ def test_the_terminal_shows_the_refutation_of_a_wrong_answer(shallow):
     ("game", "start", "error", "answer"),
     [
         ("backgammon", "4HPwATDgc/ABMA 31", "24/23 6/3", "8/5 6/5"),
-        ("backgammon", "XGID=-BBB-----------------bbc--:0:0:1:00:0:0:0:0:10", "roll", "double"),
         ("gomoku", "h8 a1 i8 a2 j8 a3 k8 g8", "o15", "l8"),
     ],
 )
 def test_each_games_errors_become_puzzles(shallow, game, start, error, answer):
     session = plywise.new_game(game, start, seed=1)
     session.apply(error)
-    if error == "roll":
-        session.apply(str(plywise.analyse(session.position, depth=2).best))
     store(session.record(["Ann", "Ben"]), depth=2 if game == "backgammon" else 6)
     practice = plywise.practice(game)
+    (puzzle,) = practice.puzzles
+    assert not practice.answer(puzzle, error).correct
+    assert practice.answer(puzzle, answer).correct
+
+
+@pytest.mark.parametrize(
+    ("game", "kind", "error", "answer"),
+    [
+        # On the last roll, 27 throws in 36 bear off from the six point.
+        (";PL[B]AW[f]AB[x][x][x];B[21xzxz];W[51faaz]", "missed double", "no double", "double"),
+        (";PL[B]AW[a]AB[x];B[double];W[take];B[21xz]", "wrong take", "take", "pass"),
+        # Only doubles take three checkers off.
+        (";PL[B]AW[a]AB[x][x][x];B[double];W[drop]", "wrong pass", "pass", "take"),
+    ],
+)
+def test_cube_errors_are_counted_and_become_puzzles(shallow, game, kind, error, answer):
+    store(f"(;FF[4]GM[6]PW[Ann]PB[Ben];AE[a:y]{game[1:]})", depth=2)
+    assert [one["error"] for one in plywise.insights("backgammon").by_error] == [kind]
+    practice = plywise.practice("backgammon")
     (puzzle,) = practice.puzzles
     assert not practice.answer(puzzle, error).correct
     assert practice.answer(puzzle, answer).correct

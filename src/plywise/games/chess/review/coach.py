@@ -1,5 +1,6 @@
 """What chess tells the coach: a game's facts, what to measure, and how to mend each error."""
 
+import re
 from itertools import takewhile
 
 from plywise import text
@@ -31,6 +32,7 @@ _ADVICE = {
 class ChessCoach(Coach):
     measures = (Measure("accuracy", "Accuracy"), Measure("centipawn_loss", "Centipawn loss", -1))
     advice = _ADVICE
+    game_boundary = re.compile(rb'(?:1-0|0-1|1/2|\*)\s*\n(?=\[\w+ +")')
 
     def facts(self, record: PgnGame) -> GameFacts:
         raw, date = record.raw, reader.date_of(record.raw)

@@ -8,6 +8,7 @@ import json
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path, PurePath
 
 from plywise import text as texts
@@ -66,10 +67,14 @@ class ReplayConverter:
 
 
 def _read(kind: str, data: bytes) -> Json:
+    # -P keeps this folder's modules from hiding the standard library's.
+    command = [sys.executable, "-P", str(_READER), kind]
     try:
-        # -P keeps this folder's modules from hiding the standard library's.
-        command = [sys.executable, "-P", str(_READER), kind]
-        done = subprocess.run(command, input=data, capture_output=True, timeout=MAX_SECONDS)
+        # When ms-toollib panics, it writes a crash.log into the current folder.
+        with tempfile.TemporaryDirectory(prefix="plywise-", ignore_cleanup_errors=True) as scratch:
+            done = subprocess.run(
+                command, input=data, capture_output=True, timeout=MAX_SECONDS, cwd=scratch
+            )
         replay: Json = json.loads(done.stdout)
     except (subprocess.TimeoutExpired, ValueError):
         raise InputError(
