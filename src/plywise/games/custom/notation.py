@@ -18,9 +18,10 @@ from plywise import text as texts
 from plywise.base.game_type import GameType
 from plywise.base.notation import Notation
 from plywise.errors import IllegalMoveError, InputError, PositionError
-from plywise.game import Game, MoveName, move_name
+from plywise.game import Game, Json, MoveName, move_name
 from plywise.games.custom import literals, protocol
 from plywise.games.custom.blame import blaming_rules
+from plywise.games.custom.clickable import clickable_view
 from plywise.games.custom.positions import Own, Position
 from plywise.games.custom.rules import Evaluation, wrapped
 
@@ -99,6 +100,9 @@ class ClassNotation(Notation[Game]):
         fields = literals.fields_of(own)
         lines = [f"{name} {value}" for name, value in fields.items() if name != "player"]
         return "\n".join(lines).split("\n")
+
+    def view(self, position: Game) -> Json:
+        return clickable_view(self, position)
 
 
 class UserNotation(ClassNotation):

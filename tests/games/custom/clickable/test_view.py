@@ -7,14 +7,13 @@ from sample_games import Nim
 
 from plywise import games
 from plywise.errors import RulesError
-from plywise.games.custom.clickable import clickable_view
 
 
 def view_of(game, *moves):
     found, position = games.resolve(game)
     for move in moves:
         position = position.play(found.notation.parse_move(position, move))
-    return json.loads(json.dumps(clickable_view(found.notation, position)))
+    return json.loads(json.dumps(found.notation.view(position)))
 
 
 def paths(view):
@@ -132,6 +131,6 @@ def test_every_move_of_a_reference_game_has_the_gesture_that_its_value_names(
     for _ in range(70):
         if not (legal := notation.legal(position)):
             break
-        found = [move.get("path") for move in clickable_view(notation, position)["moves"]]
+        found = [move.get("path") for move in notation.view(position)["moves"]]
         assert found == [path(notation.own_move(position, move)) for move in legal]
         position = position.play(rng.choice(legal))
