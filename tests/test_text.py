@@ -68,6 +68,13 @@ def test_a_bare_board_is_text_too(board, encoding):
     assert text.decode(board.encode(encoding)) == board
 
 
+@pytest.mark.parametrize("name", ["O’Kelly", "Šulc", "Tarrasch – Lasker", "Müller"])
+def test_one_western_name_survives_among_many_plain_games(name):
+    game = '[White "{}"]\n[Black "Ben"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O *\n\n'
+    page = game.format("Ann") * 20 + game.format(name) + game.format("Ann") * 60
+    assert text.decode(page.encode("cp1252")) == page
+
+
 @pytest.mark.bounds
 @given(st.binary())
 def test_any_bytes_become_text_that_is_safe_to_print(data):

@@ -29,8 +29,10 @@ def decode(data: bytes) -> str:
     readings = charset_normalizer.from_bytes(
         data, steps=1, chunk_size=2**20, threshold=math.inf, cp_isolation=ENCODINGS
     )
-    # They come best first, but valid UTF-8 is never an accident, however odd its text.
-    return tidy(str(min(readings, key=lambda one: one.encoding != "utf_8" or b"\0" in data)))
+    # They come best first. But valid UTF-8 is never an accident, however odd its text, and Latin-1
+    # differs from Windows-1252 only by control characters that nobody types.
+    rank = {"utf_8": 0 if b"\0" in data else -1, "latin_1": 1}
+    return tidy(str(min(readings, key=lambda reading: rank.get(reading.encoding, 0))))
 
 
 def decode_lines(stream: BufferedReader, most: int) -> Iterator[str]:
