@@ -98,10 +98,14 @@ class Analyst:
         """`analyse` for an unfinished game. An override hands what it lacks to this one."""
         if report := request.on_update:
             request = replace(request, on_update=lambda found: report(self.named(position, found)))
+        return self.named(position, self.find(position, request))
+
+    def find(self, position: Any, request: Request) -> Findings:
+        """The search itself, before its moves are named."""
         if request.algorithm == "engine" and self.game.can("trained_engine"):
             self._trained = self._trained or self.game.ability("trained_engine")(self.game)
             self._searcher.replace("engine", self._trained.engine(position, request))
-        return self.named(position, self._searcher.search(position, request))
+        return self._searcher.search(position, request)
 
     def solve(self, position: Any, request: Request, memory_mb: int | None = None) -> Solution:
         """Proves the value. `request.algorithm` names a method; "engine" has one chosen."""

@@ -42,11 +42,9 @@ def _value(evaluator: Evaluator, count: int, player: int) -> float:
     encoder = evaluator.encoder
     features.encode(encoder, count, player)
     wide, narrow = jit.scratch(np.float32, WIDE), jit.scratch(np.float32, NARROW)
-    rows, scales = jit.scratch(np.uint32, WIDE + 1), jit.scratch(np.float32, WIDE + 1)
     inference.layer(evaluator.first, WIDE, encoder.rows, encoder.scales, encoder.active, wide)
     inference.relu(wide, WIDE)
-    active = inference.list_nonzero(wide, WIDE, 0, rows, scales, 0)
-    inference.layer(evaluator.second, NARROW, rows, scales, active, narrow)
+    inference.dense(evaluator.second, WIDE, NARROW, wide, narrow)
     inference.relu(narrow, NARROW)
     weights = evaluator.output[features.mover_of(player)]
     total = inference.dot(narrow, weights, NARROW) + weights[NARROW]

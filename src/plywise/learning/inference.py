@@ -9,6 +9,7 @@ from plywise import jit
 from plywise.jit import Array
 
 _CACHE_LINE = 64
+BLOCK = 8
 
 
 def aligned(matrix: Array) -> Array:
@@ -43,6 +44,24 @@ def layer(matrix: Array, width: int, rows: Array, scales: Array, count: int, out
         row, scale = rows[at], scales[at]
         for unit in range(width):
             out[unit] += scale * matrix[row, unit]
+
+
+@jit.inline
+def dense(matrix: Array, count: int, width: int, inputs: Array, out: Array) -> None:
+    """The bias plus all `count` rows, each scaled, in an order on which all machines agree.
+
+    `count` is a multiple of BLOCK. The compiler unrolls a small loop, such as `layer`'s with a
+    width of 32, and then does not vectorise it. Taking rows by blocks makes the loop too large.
+    """
+    for unit in range(width):
+        out[unit] = matrix[count, unit]
+    for block in range(count // BLOCK):
+        for unit in range(width):
+            total = out[unit]
+            for row in range(BLOCK):
+                at = np.uint64(BLOCK * block + row)
+                total += inputs[at] * matrix[at, unit]
+            out[unit] = total
 
 
 @jit.inline

@@ -138,6 +138,18 @@ class Network:
 
     def backward(self, inputs: Sparse | Array, layers: list[Array], slope: Array) -> list[Array]:
         """Each matrix's gradient, from `forward`'s layers and the loss's slope at the outputs."""
+        return self._backward(inputs, layers, slope)[0]
+
+    def backward_to_inputs(
+        self, inputs: Array, layers: list[Array], slope: Array
+    ) -> tuple[list[Array], Array]:
+        """`backward`, and the slope at the inputs too, for a network that stands on another."""
+        gradients, slope = self._backward(inputs, layers, slope)
+        return gradients, slope @ self.matrices[0][:-1].T
+
+    def _backward(
+        self, inputs: Sparse | Array, layers: list[Array], slope: Array
+    ) -> tuple[list[Array], Array]:
         slope = np.ascontiguousarray(slope, np.float32).reshape(layers[-1].shape)
         gradients = []
         for matrix, below in zip(self.matrices[:0:-1], layers[-2::-1], strict=True):
@@ -150,7 +162,7 @@ class Network:
             _scatter_rows(gradients[-1], *inputs.lists(), slope.reshape(-1, width))
         else:
             gradients.append(_affine_gradient(inputs, slope))
-        return gradients[::-1]
+        return gradients[::-1], slope
 
 
 def _affine(inputs: Array, matrix: Array) -> Array:

@@ -1,5 +1,7 @@
 """The m,n,k games: k stones in a row win, on a board of m rows and n columns."""
 
+from pathlib import Path
+
 from plywise.base.entry import Entry, Option
 
 RULES = ("freestyle", "standard", "renju")
@@ -35,6 +37,7 @@ GOMOKU = Entry(
         "benchmark": "plywise.games.mnk.benchmark:GomokuBenchmark",
         "reviewer": "plywise.games.mnk.records.reviewer:GomokuReviewer",
         "external_engines": "plywise.games.mnk.gomocup_client:GomocupEngines",
+        "trainer": "plywise.games.mnk.gomoku.training:GomokuTrainer",
     },
     argument="SIZE",
     options=(
@@ -46,6 +49,21 @@ GOMOKU = Entry(
             ("analyse", "solve", "moves", "play", "match", "tree", "review", "train"),
             choices=RULES,
             selects_variant=True,
+        ),
+        Option(
+            "weights",
+            Path,
+            None,
+            "Evaluation weights from `plywise train`.",
+            ("analyse", "play", "match", "review"),
+        ),
+        Option(
+            "games",
+            int,
+            None,
+            "Games of self-play, instead of 15 minutes.",
+            ("train",),
+            bounds=(1, 10**10),
         ),
     ),
     view="mnk",

@@ -15,7 +15,7 @@ from plywise.search import hooks
 from plywise.search.control import supervise
 from plywise.search.engine import hooks as engine_hooks
 from plywise.search.engine import levels, pvs, scores
-from plywise.search.engine.root import Root, Scored
+from plywise.search.engine.root import Deepening, Root, Scored
 from plywise.search.engine.table import TranspositionTable, new_table
 from plywise.search.engine.worker import Worker, new_worker
 from plywise.search.findings import Findings, Line
@@ -37,7 +37,12 @@ class AlphaBetaEngine:
         limit, halt = request.limit, jit.Flag()
         level = levels.LEVELS.get(request.level or 0)
         last = min(limit.depth or MAX_DEPTH, level.depth if level else MAX_DEPTH)
-        main, *helpers = roots = self._roots(position, request, level, halt)
+        threads = 1 if level or not request.compiled else request.threads
+        threads = min(threads, limit.nodes or threads)
+        main, *helpers = roots = self.roots(position, request, level, halt, threads)
+        if limit.nodes:
+            for root in roots:
+                root.worker.node_limit = limit.nodes // threads
         seconds, started = limit.seconds(), time.perf_counter()
 
         def findings(best: list[Scored], interrupted: bool = False) -> Findings:
@@ -61,37 +66,38 @@ class AlphaBetaEngine:
             for index, root in enumerate(helpers)
         ]
         run = supervise(lead, halt, seconds, request.stop, helping)
-        best = main.best or [Scored(_estimate(main.worker, position), main.moves[:1])]
+        best = main.best or [Scored(pvs.estimate(main.worker, position), main.moves[:1])]
         if level:
             seed = None if request.seed is None else jit.hash_of(request.seed, hooks.key(position))
             best = levels.with_noise(best, level, main.worker.scale, random.Random(seed))
         return findings(best, run.interrupted)
 
-    def _roots(
-        self, position: Game, request: Request, level: levels.Level | None, halt: jit.Flag
-    ) -> list[Root]:
-        """A root for each thread, with the search compiled."""
-        limit, table = request.limit, self._table_for(position, request)
+    def roots(
+        self,
+        position: Game,
+        request: Request,
+        level: levels.Level | None,
+        halt: jit.Flag,
+        threads: int,
+    ) -> list[Deepening]:
+        """One for each thread, compiled. A game with a search of its own overrides this."""
+        limit, table = request.limit, self.table_for(position, request)
         top = max(request.top or 1, levels.CANDIDATES if level else 1)
         moves = _root_moves(position, request.top or 1, request.seed)
         past = drawing_keys(position, request)
-        threads = 1 if level or not request.compiled else request.threads
-        threads = min(threads, limit.nodes or threads)
-        roots = []
+        roots: list[Deepening] = []
         for index in range(threads):
             worker = new_worker(position, table, halt, past, self._worker)
             worker.strict = bool(level or (limit.depth and not worker.full_depth_moves))
             worker.probing = level is None or level.probing
-            if limit.nodes:
-                worker.node_limit = limit.nodes // threads
             search_move = pvs.search_move.plain
             if request.compiled:
                 search_move = pvs.search_move.prepare(worker, position, 0, 0, 0.0, 0.0)
             order = random.Random(index).sample(moves, len(moves)) if index else moves
-            roots.append(Root(search_move, worker, position, order, top))
+            roots.append(Root(search_move, position, worker=worker, moves=order, top=top))
         return roots
 
-    def _table_for(self, position: Game, request: Request) -> TranspositionTable:
+    def table_for(self, position: Game, request: Request) -> TranspositionTable:
         megabytes = whole_number(
             "hash", request.options.get("hash", DEFAULT_HASH_MB), 1, MAX_HASH_MB
         )
@@ -124,11 +130,6 @@ def drawing_keys(position: Game, request: Request) -> list[int]:
         return []
     stood = Counter(hooks.key(earlier) for earlier in (*request.history, position))
     return [key for key, count in stood.items() if count >= times - 1]
-
-
-def _estimate(worker: Worker, position: Game) -> float:
-    value = worker.evaluate(position)
-    return hooks.sign(position) * scores.of_estimate(value, hooks.max_score(position))
 
 
 def _line(scored: Scored, scale: float) -> Line:

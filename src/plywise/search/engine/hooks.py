@@ -9,6 +9,8 @@ Class constants, written in the class without an annotation:
 - `ordered_moves = False`: `search_moves` lists the best first, so killers and history are not used.
 - `quiescence_depth = 16`: the most moves played beyond the depth limit.
 - `quiescence_width = 0`: above 0, the most moves tried in a position there, unless it is forced.
+- `futility_margin = 0.0`: above 0, turns on futility pruning. A position near the depth limit is
+  not searched if its estimate is outside the window by this much for each move of depth.
 """
 
 from plywise import jit
@@ -33,6 +35,10 @@ def quiescence_depth(position: Game) -> int:
 
 def quiescence_width(position: Game) -> int:
     return int(getattr(position, "quiescence_width", 0)) or hooks.max_moves(position)
+
+
+def futility_margin(position: Game) -> float:
+    return float(getattr(position, "futility_margin", 0.0))
 
 
 @jit.hook

@@ -15,6 +15,7 @@ from plywise.search.engine.worker import MAX_PLY, Worker
 
 LEAST_REDUCED_DEPTH = 3
 TWICE_REDUCED_DEPTH = 6
+MOST_FUTILE_DEPTH = 6
 
 
 @jit.kernel
@@ -77,8 +78,11 @@ def search(
 
 def static_eval(worker: Worker, position: Game) -> float:
     worker.unproven += 1
-    value = worker.evaluate(position)
-    return hooks.sign(position) * scores.of_estimate(value, worker.scale)
+    return estimate(worker, position)
+
+
+def estimate(worker: Worker, position: Game) -> float:
+    return hooks.sign(position) * scores.of_estimate(worker.evaluate(position), worker.scale)
 
 
 def decision_node(
@@ -89,6 +93,11 @@ def decision_node(
     pv_node = beta > scores.null_window(scores.null_window(alpha))
     if not pv_node and table_cutoff(worker, entry, depth, ply, alpha, beta):
         return scores.shift_distance(entry.score, -worker.played[ply])
+    if not pv_node and may_be_futile(worker, position, depth, beta):
+        value, margin = estimate(worker, position), worker.futility_margin * depth
+        if value - margin >= beta or value + margin <= alpha:
+            worker.unproven += 1
+            return value
 
     first, end = int(worker.first_move[ply]), ordering.generate(worker, position, ply)
     ordering.rank_all(worker, position, ply, first, end)
@@ -155,6 +164,14 @@ def table_cutoff(
     if not entry.proven:
         worker.unproven += 1
     return True
+
+
+def may_be_futile(worker: Worker, position: Game, depth: int, beta: float) -> bool:
+    """Whether the estimate may stand for a search: in a quiet position, while no win is in view."""
+    if worker.futility_margin == 0 or worker.strict or depth > MOST_FUTILE_DEPTH:
+        return False
+    quiet = not (engine_hooks.forced(position) or engine_hooks.noisy(position))
+    return quiet and abs(beta) < DECISIVE
 
 
 def late_move_reduction(worker: Worker, depth: int, tried: int) -> int:

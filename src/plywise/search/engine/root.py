@@ -1,5 +1,6 @@
 """Iterative deepening over the moves at the root. Everything below them is compiled."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -18,14 +19,12 @@ class Scored:
     line: list[int]
 
 
-@dataclass
-class Root:
+@dataclass(kw_only=True)
+class Deepening(ABC):
     """One thread's view of the root."""
 
-    search_move: SearchMove
     worker: Worker
-    position: Game
-    moves: list[int]
+    moves: list[int] = field(default_factory=list)
     """In the order in which they are tried. Of equal moves the earlier wins."""
     top: int = 1
     best: list[Scored] = field(default_factory=list)
@@ -35,12 +34,15 @@ class Root:
     proved: bool = False
     """Whether that iteration used no estimate."""
 
+    @abstractmethod
+    def iterate(self, depth: int) -> None:
+        """Searches to one depth, and improves `best` as far as it gets."""
+
     def deepen(self, last: int, step: int = 1) -> Iterator[None]:
         """Searches deeper and deeper, yielding after each depth, until more cannot matter."""
-        iterate = self._average if self.position.player == CHANCE else self._choose
         for depth in range(1, last + 1, step):
             unproven = self.worker.unproven
-            iterate(depth)
+            self.iterate(depth)
             if self.worker.stopped:
                 return
             self.depth, self.proved = depth, self.worker.unproven == unproven
@@ -49,6 +51,17 @@ class Root:
             quickest = all(plies is not None and plies <= depth for plies in lengths)
             if quickest or self.proved:
                 return
+
+
+@dataclass
+class Root(Deepening):
+    """For any game. It calls compiled code once for each move."""
+
+    search_move: SearchMove
+    position: Game
+
+    def iterate(self, depth: int) -> None:
+        (self._average if self.position.player == CHANCE else self._choose)(depth)
 
     def _choose(self, depth: int) -> None:
         found: list[Scored] = []

@@ -1,6 +1,7 @@
 """What one search thread keeps: its limits, its path from the root and what it has learnt."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -35,6 +36,7 @@ class Worker(jit.Struct):
     ordered_moves: bool
     quiescence_depth: int
     quiescence_width: int
+    futility_margin: float
 
     nodes: int
     unproven: int
@@ -97,13 +99,16 @@ class Worker(jit.Struct):
         self.pv_lengths[ply] = length + 1
 
 
+W = TypeVar("W", bound=Worker)
+
+
 def new_worker(
     position: Game,
     table: TranspositionTable,
     halt: jit.Flag,
     past: Sequence[int],
-    kind: Callable[..., Worker],
-) -> Worker:
+    kind: Callable[..., W],
+) -> W:
     """A worker for the game of `position`, with no limits."""
     scale, max_moves = hooks.max_score(position), hooks.max_moves(position)
     if not 0 < scale <= scores.LARGEST_SCALE:
@@ -120,6 +125,7 @@ def new_worker(
         ordered_moves=engine_hooks.ordered_moves(position),
         quiescence_depth=engine_hooks.quiescence_depth(position),
         quiescence_width=engine_hooks.quiescence_width(position),
+        futility_margin=engine_hooks.futility_margin(position),
         past=np.array(past, np.int64),
         moves=np.empty((MAX_PLY + 1) * max_moves, np.int64),
         ranks=np.empty((MAX_PLY + 1) * max_moves, np.float64),
