@@ -1,11 +1,16 @@
-"""The engine's estimate: features of the position, weighted for its stage of the game."""
+"""The engine's estimate: weighted features, and a network that corrects their sum.
+
+Both have weights for each stage of the game. The network works in integers.
+"""
 
 import math
 
+import numpy as np
+
 from plywise import jit
-from plywise.games.fanorona.board.bitboards import STRONG, around, threats
+from plywise.games.fanorona.board.bitboards import POINTS, STRONG, around, threats
 from plywise.games.fanorona.board.board import Board
-from plywise.games.fanorona.weights import STAGE_ENDS
+from plywise.games.fanorona.weights import HIDDEN, INPUTS, STAGE_ENDS, UNIT
 
 
 def stage(own: int, other: int, board: Board) -> int:
@@ -48,10 +53,46 @@ def _lead(mine: int, theirs: int) -> float:
     return float(jit.popcount(mine) - jit.popcount(theirs))
 
 
+def planes(own: int, other: int, board: Board) -> tuple[int, ...]:
+    """The network's inputs: for each side its stones, those in danger, and its safe steps."""
+    empty = board.points ^ own ^ other
+    my_threats, their_threats = threats(own, empty), threats(other, empty)
+    my_steps, their_steps = around(own) & ~their_threats, around(other) & ~my_threats
+    return (
+        own,
+        other,
+        own & their_threats,
+        other & my_threats,
+        my_steps & empty,
+        their_steps & empty,
+    )
+
+
+def _correction(own: int, other: int, board: Board, row: int) -> float:
+    weights, sums = board.weights, jit.scratch(np.int16, HIDDEN)
+    for unit in range(HIDDEN):
+        sums[unit] = weights.hidden[INPUTS, unit]
+    inputs = planes(own, other, board)
+    for plane in range(len(inputs)):
+        points = inputs[plane]
+        while points:
+            feature = np.uint64(plane * POINTS + jit.lowest(points))
+            points &= points - 1
+            for unit in range(HIDDEN):
+                sums[unit] += weights.hidden[feature, unit]
+    total = np.int32(UNIT * int(weights.output[row, HIDDEN]))
+    for unit in range(HIDDEN):
+        active = np.int32(max(sums[unit], np.int16(0)))
+        total = np.int32(total + active * np.int32(weights.output[row, unit]))
+    return int(total) / UNIT**2
+
+
 @jit.fastmath
 def estimate(own: int, other: int, board: Board) -> float:
     """The expected result for the side to move, strictly between -1 and 1."""
     row, values, total = stage(own, other, board), features(own, other, board), 0.0
     for index in range(len(values)):
-        total += float(board.weights[row, index]) * values[index]
+        total += float(board.weights.linear[row, index]) * values[index]
+    if board.weights.points == board.points:
+        total += _correction(own, other, board, row)
     return total / math.sqrt(1 + total * total)

@@ -9,7 +9,7 @@ import numpy as np
 from plywise import jit
 from plywise.games.fanorona import MAX_TABLE_STONES
 from plywise.games.fanorona.board.bitboards import POINTS, STRIDE, members, rectangle
-from plywise.games.fanorona.weights import SHAPE, SHIPPED, load
+from plywise.games.fanorona.weights import SHIPPED, Parameters, load
 
 MAX_SYMMETRIES = 8
 USUAL_SIZE = (5, 9)
@@ -43,7 +43,7 @@ class Board(jit.Struct):
     symmetries: int
     images: jit.Array = jit.array(np.int8, MAX_SYMMETRIES, POINTS)
     """Where each symmetry takes each point. The first is the identity."""
-    weights: jit.Array = jit.array(np.float64, *SHAPE)
+    weights: Parameters
     endgames: Endgames
 
     @property
@@ -86,7 +86,7 @@ class Board(jit.Struct):
             stones &= stones - 1
         return moved
 
-    def having(self, endgames: Endgames, weights: jit.Array | None = None) -> Board:
+    def having(self, endgames: Endgames, weights: Parameters | None = None) -> Board:
         """A copy with other tables, and perhaps other weights. A search may be reading this one."""
         chosen = self.weights if weights is None else weights
         return _new_board(self.rows, self.columns, chosen, endgames)
@@ -95,12 +95,12 @@ class Board(jit.Struct):
         return board_of, (self.rows, self.columns)
 
 
-def _new_board(rows: int, columns: int, weights: jit.Array, endgames: Endgames) -> Board:
+def _new_board(rows: int, columns: int, weights: Parameters, endgames: Endgames) -> Board:
     height, width = sorted((rows, columns))
     points = rectangle(height, width)
     inner = rectangle(height - 2, width - 2) << STRIDE + 1
-    board = Board(rows=rows, columns=columns, points=points, rim=points ^ inner, endgames=endgames)
-    board.weights = weights
+    board = Board(rows=rows, columns=columns, points=points, weights=weights, endgames=endgames)
+    board.rim = points ^ inner
     grid = np.array(members(points)).reshape(height, width)
     views = [grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]]
     if height == width:

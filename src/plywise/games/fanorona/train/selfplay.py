@@ -4,19 +4,25 @@ import random
 
 import numpy as np
 
-from plywise.game import Limit, Request
-from plywise.games.fanorona import FIRST_USE_STONES, endgames, evaluate
+from plywise import jit
+from plywise.games.fanorona import FIRST_USE_STONES, endgames
 from plywise.games.fanorona.board.bitboards import members
 from plywise.games.fanorona.board.board import Board
 from plywise.games.fanorona.rules import WHITE, Position
-from plywise.games.fanorona.weights import FEATURES, table_of
+from plywise.games.fanorona.weights import parameters_of
+from plywise.learning.returns import Searched, lambda_returns
 from plywise.learning.selfplay import Games
 from plywise.learning.weights import Arrays, Weights
-from plywise.search.engine import AlphaBetaEngine
+from plywise.search.engine import pvs, scores
+from plywise.search.engine.scores import INFINITY
+from plywise.search.engine.table import new_table
+from plywise.search.engine.worker import Worker, new_worker
 
-NODES = 1500
+NODES = 500
+MAX_SEARCH_DEPTH = 12
+"""A search deepens until it has visited so many nodes, or is this deep."""
 MAX_PLIES = 100
-OPENING_PLIES = (2, 8)
+OPENING_PLIES = (1, 7)
 ENDING_SHARE = 0.4
 """Of the games, those that start from a few scattered stones."""
 ENDING_STONES = (2, 7)
@@ -28,39 +34,46 @@ LAMBDA = 0.7
 DISCOUNT = 0.99
 """For each move until a result, so that progress towards a win is worth something."""
 
-SAMPLE = np.dtype([("stage", "i8"), ("features", "f4", len(FEATURES)), ("label", "f4")])
+SAMPLE = np.dtype([("own", "i8"), ("other", "i8"), ("label", "f4")])
 
 
 def play(board: Board, games: Games) -> Arrays:
-    board = board.having(endgames.usual(board), table_of(Weights(games.weights)))
+    board = board.having(endgames.usual(board), parameters_of(Weights(games.weights)))
     samples = [
-        (evaluate.stage(own, other, board), evaluate.features(own, other, board), label)
+        (position.own, position.other, label)
         for seed in games.seeds()
-        for (own, other, _, _), label in _game(board, random.Random(seed))
+        for position, label in _game(board, random.Random(seed))
     ]
-    return {"positions": np.array(samples, SAMPLE)}
+    return {"stones": np.array(samples, SAMPLE)}
 
 
 def _game(board: Board, rng: random.Random) -> list[tuple[Position, float]]:
-    engine, position = AlphaBetaEngine(), _start(board, rng)
-    history: list[Position] = []
-    searches: list[tuple[float, bool]] = []
-    while position.outcome() is None and len(history) < MAX_PLIES and position not in history:
-        if position.stone_count <= FIRST_USE_STONES:
+    parent = _start(board, rng)
+    if parent.outcome() is not None:
+        return []
+    worker, move = new_worker(parent, new_table(1), jit.Flag(), (), Worker), _any(parent, rng)
+    search_move = pvs.search_move.prepare(worker, parent, 0, 0, 0.0, 0.0)
+    searches: dict[Position, Searched] = {}
+    while len(searches) < MAX_PLIES:
+        position = parent.play(move)
+        ended = position.outcome() is not None or position in searches
+        if ended or position.stone_count <= FIRST_USE_STONES:
             break
-        request = Request(Limit(nodes=NODES), history=history, options={"hash": 1})
-        best = engine.search(position, request).lines[0]
+        worker.nodes = 0
+        for depth in range(1, MAX_SEARCH_DEPTH):  # From the parent, so that a depth is one call.
+            score = -search_move(worker, parent, move, depth, -INFINITY, INFINITY)
+            if worker.nodes >= NODES:
+                break
+        value = scores.value_of(score, 1.0) * DISCOUNT ** (scores.plies_of(score) or 0)
         exploring = rng.random() < EXPLORATION
-        searches.append((best.value * DISCOUNT ** (best.plies or 0), exploring))
-        history.append(position)
-        position = position.play(rng.choice(position.moves()) if exploring else best.moves[0])
+        searches[position] = Searched(value, exploring)
+        parent, move = position, _any(position, rng) if exploring else int(worker.pv[0, 1])
+    labels = lambda_returns(list(searches.values()), LAMBDA, DISCOUNT)
+    return list(zip(searches, labels, strict=True))
 
-    labels: list[float] = []
-    for value, explored in reversed(searches):
-        if labels and not explored:
-            value += LAMBDA * (-DISCOUNT * labels[-1] - value)
-        labels.append(value)
-    return list(zip(history, reversed(labels), strict=True))
+
+def _any(position: Position, rng: random.Random) -> int:
+    return rng.choice(position.moves())
 
 
 def _start(board: Board, rng: random.Random) -> Position:
@@ -71,5 +84,5 @@ def _start(board: Board, rng: random.Random) -> Position:
     position = Position(*board.opening(), WHITE, board)
     for _ in range(rng.randint(*OPENING_PLIES)):
         if position.outcome() is None:
-            position = position.play(rng.choice(position.moves()))
+            position = position.play(_any(position, rng))
     return position

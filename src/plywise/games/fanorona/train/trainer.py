@@ -1,6 +1,5 @@
 """`plywise train fanorona`: fits the evaluation by self-play, or builds endgame tables."""
 
-import math
 import time
 from collections.abc import Mapping
 from concurrent.futures import Executor
@@ -17,32 +16,26 @@ from plywise.game import Json, Progress
 from plywise.games.fanorona import endgames, weights
 from plywise.games.fanorona.board.board import Board
 from plywise.games.fanorona.train import selfplay
-from plywise.games.fanorona.weights import FEATURES, SHAPE
-from plywise.learning.network import Network, Sparse
+from plywise.games.fanorona.train.model import Model
 from plywise.learning.optimiser import Optimiser, batches
 from plywise.learning.run import Run, Trainer
 from plywise.learning.selfplay import SelfPlay
 from plywise.learning.weights import Arrays
 from plywise.search.tables import codes
 
-BATCH = 256
-EPOCHS = 12
-RATE = 0.01
-REPLAYED_GENERATIONS = 3
+BATCH = 1024
+DRAWS = 8
+"""How often a sample is fitted, on average, each time under a random symmetry."""
+RATE, LAST_RATE = 3e-3, 2e-4
 
 
 class FanoronaTrainer(Trainer):
-    """A linear model, with an input for each feature in each stage of the game."""
-
     weights_file = "weights.json"
+    games_a_job = 250
 
     def __init__(self, game: GameType) -> None:
         self.game, self.name = game, game.name
         self.board: Board = game.notation.start().board
-        self.network = Network([np.zeros((math.prod(SHAPE) + 1, 1), np.float32)])
-        self.table = self.network.matrices[0][:-1].reshape(SHAPE)
-        self.table[:] = weights.material_only()
-        self.optimiser = Optimiser(self.network.matrices, soap=True, warm_up=50)
         self.new_positions = 0
 
     def train(
@@ -81,12 +74,13 @@ class FanoronaTrainer(Trainer):
         runs = Path(run.options.get("folder") or paths.data_folder() / "training" / "fanorona")
         run.folder = runs / f"{self.board.rows}x{self.board.columns}-seed{run.seed}-games{games}"
         endgames.usual(self.board)  # Here, once, and not by every worker.
-        return {"linear": self.optimiser}
+        self.model = Model(self.board, run.random())
+        return {"linear": self.model.linear_optimiser, "network": self.model.optimiser}
 
     def migrate(self, run: Run) -> None:
         """Version 1 kept each round's weights beside what is now the run's folder."""
         while (path := Path(f"{run.folder}-round{run.generation + 1}.json")).exists():
-            self.table[:] = weights.load(path)
+            self.model.table[:] = weights.load(path).linear
             games = (run.generation + 1) * self.generation_games(run)
             run.curve.append({"games": games, "cpu_seconds": 0})
 
@@ -97,25 +91,22 @@ class FanoronaTrainer(Trainer):
         return partial(selfplay.play, self.board)
 
     def fit(self, run: Run) -> Mapping[str, float]:
-        """Least squares, through the squashing function of `evaluate.estimate`."""
-        self.new_positions += len(run.samples("positions", 1))
-        samples, errors = run.samples("positions", REPLAYED_GENERATIONS), []
-        for chosen, done in batches(len(samples), BATCH, EPOCHS, run.random()):
-            batch = samples[chosen]
-            indexes = batch["stage"][:, None] * len(FEATURES) + np.arange(len(FEATURES))
-            inputs = Sparse(indexes, batch["features"])
-            (sums,) = layers = self.network.forward(inputs)
-            lengths = np.sqrt(1 + sums**2)
-            error = sums / lengths - batch["label"][:, None]
-            (gradient,) = self.network.backward(inputs, layers, error / lengths**3)
-            self.optimiser.step([gradient], RATE * (1 - done))
-            errors.append(float(np.mean(error**2)))
-        return {"error": math.sqrt(np.mean(errors[-len(errors) // EPOCHS :] or [0.0]))}
+        fresh, random = len(run.samples("stones", 1)), run.random()
+        self.new_positions += fresh
+        samples = run.samples("stones", 2 + run.generation // 2)
+        rate = LAST_RATE + (RATE - LAST_RATE) * min(1.0, 1.5 * (1 - run.done))
+        size = min(BATCH, max(64, fresh // 32))
+        errors = [
+            self.model.step(samples[chosen], rate, random)
+            for chosen, _ in batches(
+                len(samples), size, DRAWS * fresh / (len(samples) or 1), random
+            )
+        ]
+        alone, corrected = np.sqrt(np.mean(errors or [(0, 0)], axis=0)).tolist()
+        return {"error": corrected, "linear_error": alone}
 
     def export(self) -> Arrays:
-        table = self.table.astype(np.float64)
-        table[:, FEATURES.index("tempo")] += self.network.matrices[0][-1]  # The bias.
-        return dict(zip(FEATURES, table.T.round(4) + 0.0, strict=True))
+        return self.model.export()
 
     def summary(self, run: Run) -> Json:
         return {"new positions": self.new_positions}
