@@ -13,13 +13,13 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 
 
 @contextmanager
-def served(home, *words):
+def served(home, *words, port=0):
     """Yields the address and the process. Games go to `home`; compiled code stays shared."""
     cache = Path(os.environ["PLYWISE_HOME"], "cache")
     cache.mkdir(parents=True, exist_ok=True)
     if os.name == "posix" and not (home / "cache").exists():
         (home / "cache").symlink_to(cache)
-    command = [*PLYWISE, "serve", *words, "--port", "0", "--no-browser"]
+    command = [*PLYWISE, "serve", *words, "--port", str(port), "--no-browser"]
     environment = os.environ | {"PLYWISE_HOME": str(home)}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         try:

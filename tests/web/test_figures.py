@@ -67,7 +67,7 @@ def test_play_from_here_takes_the_positions_own_match_and_cube(page):
     expect(page.locator(".moves")).to_be_visible()
     page.goto(f"#/analyse?game=backgammon&position=XGID={OPENING}:1:1:1:31:2:4:0:7:10")
     link(page, "Play from here")
-    expect(page.locator(".callout")).to_contain_text("A match to 7")
+    expect(page.locator("main .callout")).to_contain_text("A match to 7")
     press(page, "Start game")
     expect(page.locator(".strip").last).to_contain_text("2 points, match to 7")
     expect(page.locator(".cube")).to_have_text("2")

@@ -87,6 +87,8 @@ def test_nothing_is_cut_off_on_a_phone_and_a_new_page_starts_at_its_top(phone):
     row.tap()
     expect(phone.locator(".result")).to_contain_text("Plywise (Intermediate) wins")
     assert (phone.evaluate("scrollY"), phone.evaluate(CUT_OFF)) == (0, [])
+    phone.go_back()
+    expect(row).to_be_in_viewport()
     phone.goto("#/play?game=chess")
     expect(phone.get_by_role("button", name="Start game")).to_be_visible()
     assert phone.evaluate(CUT_OFF) == []

@@ -4,7 +4,20 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from web.pages import api, downloaded, link, moves, open_game, press, saved_game, spot, upload
+from web.pages import (
+    analysis_board,
+    api,
+    downloaded,
+    link,
+    moves,
+    open_game,
+    paste,
+    press,
+    saved_game,
+    spot,
+    turn_engine_off,
+    upload,
+)
 
 SCHOLAR = '[White "Ann"]\n[Black "Ben"]\n\n1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n'
 
@@ -16,9 +29,12 @@ def test_a_review_comes_back_at_the_same_game_and_move(page):
     menu.select_option(index=1)
     page.get_by_role("button", name="3... Nf6").click()
     press(page, "Flip the board")
+    turn_engine_off(page)
     expect(page.locator(".verdict")).to_contain_text("Nf6")
     link(page, "Analyse")
     expect(page.locator(".analysis .strip").last).to_contain_text("Black")
+    expect(moves(page)).to_have_count(7)
+    expect(page.locator(".cell [aria-current=true]")).to_have_text("Bc4")
     for come_back in (page.go_back, page.reload):
         come_back()
         expect(page.locator(".verdict .prompt")).to_contain_text("3... Nf6")
@@ -71,9 +87,30 @@ def test_pasted_text_with_an_illegal_move_stays(page, text):
     page.goto("#/review")
     page.get_by_label("A game as text").fill(text)
     press(page, "Review the text")
-    expect(page.locator(".callout")).to_contain_text("illegal")
+    expect(page.locator("main .callout")).to_contain_text("illegal")
     page.reload()
     expect(page.get_by_label("A game as text")).to_have_value(text)
+
+
+def test_a_game_with_an_illegal_move_stays_in_the_position_box(page):
+    analysis_board(page, "game=chess")
+    box, text = page.get_by_label("Position", exact=True), SCHOLAR + "1. e4 e5 2. Ke3 Nc6 *"
+    paste(page, box, text)
+    expect(page.locator(".fault")).to_contain_text("illegal")
+    expect(box).to_have_value(text)
+    press(page, "Open what can be read")
+    expect(moves(page)).to_have_count(7)
+
+
+def test_another_programs_file_is_named_with_how_to_export_it(page):
+    for suffix, name, advice in (
+        ("xg", "eXtreme Gammon file", "export the match as text"),
+        ("xgp", "eXtreme Gammon position", "XGID"),
+        ("cbh", "ChessBase", "as PGN"),
+        ("mvf", "Minesweeper Clone", ".evf"),
+    ):
+        upload(page, f"mine.{suffix}", "\1\0\0\0\0\2")
+        expect(page.locator("main .callout")).to_contain_text(re.compile(f"{name}.*{advice}"))
 
 
 def test_a_typed_move_that_is_refused_stays_and_is_quoted_as_typed(page):
@@ -125,3 +162,12 @@ def test_our_own_export_has_its_date_and_is_reviewed(page, game, actions):
     assert re.search(r"Date: \d{4}\.\d\d\.\d\d", record)
     upload(page, "game.txt", record)
     expect(moves(page)).to_have_count(len(actions) + 1)
+
+
+@pytest.mark.parametrize(
+    ("game", "seats"), [("chess", 2), ("backgammon", 2), ("minesweeper", 1), ("gomoku", 2)]
+)
+def test_an_export_in_a_games_own_format_has_its_date(page, game, seats):
+    actions = ["open 0,0", "resign"] if game == "minesweeper" else ["resign"]
+    open_game(page, game, *actions, seats=["human"] * seats)
+    assert re.search(r"20\d\d[.-]\d\d[.-]\d\d", downloaded(page, "Export"))

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 from web.pages import api, downloaded, moves, open_game, press, second_tab, spot, taps
 
@@ -19,9 +20,10 @@ def test_a_reload_gives_no_time_back(page):
     assert clock.inner_text() <= before
 
 
-def test_a_flag_against_a_lone_king_is_a_draw(page):
-    open_game(page, "chess", start="7k/8/8/8/8/8/8/KQ6 w - - 0 1", clock={"initial": 1})
-    expect(page.locator(".result h2")).to_have_text("Draw")
+@pytest.mark.parametrize(("side", "result"), [("w", "Draw"), ("b", "White wins")])
+def test_a_flag_loses_unless_against_a_lone_king(page, side, result):
+    open_game(page, "chess", start=f"7k/8/8/8/8/8/8/KQ6 {side} - - 0 1", clock={"initial": 1})
+    expect(page.locator(".result h2")).to_have_text(result)
     assert '[Termination "time forfeit"]' in downloaded(page, "Export")
 
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+from urllib.parse import urlsplit
 
 import chess.pgn
 import pytest
@@ -11,6 +12,7 @@ from web.pages import (
     downloaded,
     link,
     moves,
+    open_game,
     paste,
     press,
     second_tab,
@@ -18,6 +20,7 @@ from web.pages import (
     upload,
     walk,
 )
+from web.servers import served
 
 PGN = """[White "Ann"]
 [Black "Ben"]
@@ -73,6 +76,36 @@ def test_a_variation_is_promoted_commented_deleted_restored_and_saved(page, game
     link(page, "Library", ".masthead")
     page.get_by_role("link", name=f"My {game}").click()
     expect(page.locator(".comment")).to_have_text("worth a <try>")
+
+
+def test_a_game_brings_its_moves_and_they_outlive_a_step_back_and_a_reload(page):
+    open_game(page, "chess960", "a2a3", "a7a6", "h2h3", "resign")
+    turn_engine_off(page)
+    press(page, "Analyse this position")
+    expect(page.locator(".analysis .cell [aria-current=true]")).to_have_text("h3")
+    press(page, "Start")
+    expect(page.get_by_role("button", name="Previous move")).to_be_disabled()
+    page.reload()
+    expect(moves(page)).to_have_text(["a3", "a6", "h3"])
+    walk(page, "b2 b3")
+    expect(side_lines(page)).to_have_text("1. b3")
+    expect(moves(page)).to_have_text(["a3", "a6", "h3"])
+
+
+def test_a_comment_typed_while_the_server_is_down_is_stored_when_it_is_back(
+    tmp_path, running_browser
+):
+    with running_browser.new_context() as context:
+        page = context.new_page()
+        with served(tmp_path) as (address, _):
+            page.goto(f"{address}static/icon.svg")
+            turn_engine_off(page)
+            page.goto(f"{address}#/analyse?game=tictactoe&moves=b2")
+            press(page, "Comment")
+        page.keyboard.type("the centre")
+        expect(page.locator("#toasts")).to_contain_text("not answering")
+        with served(tmp_path, port=urlsplit(address).port):
+            expect(page.locator(".comment")).to_have_text("the centre")
 
 
 def test_a_chess_tree_goes_in_and_out_as_pgn(page):

@@ -20,6 +20,7 @@ DAY = 86_400
 Name = Annotated[str, Field(max_length=1_000)]
 PositionText = Annotated[str, Field(max_length=MAX_POSITION_LENGTH)]
 Count = Annotated[int, Field(ge=0, le=MAX_INTEGER)]
+Strict = Annotated[bool, Query(description="Answer 422 if only a part can be read.")]
 GameId = Annotated[int, Path(ge=0, le=MAX_INTEGER)]
 FileName = Annotated[Name, Query(description="Only for messages.")]
 Depth = Annotated[int, Field(ge=1, le=MAX_DEPTH)]
@@ -69,6 +70,7 @@ class GameInfo(BaseModel):
     game_tree: bool = Field(description="Whether nothing is hidden, so that it can be searched.")
     opponent: bool
     levels: list[str]
+    ratings: list[int] = Field(default=[], description="The approximate Elo of the first levels.")
     options: list[OptionInfo]
     view: str
     built_in: bool

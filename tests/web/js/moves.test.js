@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
+  joinMoves,
+  lineParams,
+  splitMoves,
+} from "../../../src/plywise/web/static/js/analysis/address.js";
+import {
   annotatedLabel,
   MoveTree,
   readable,
@@ -77,4 +82,12 @@ test("a branch is a tree of its own", () => {
 test("glyphs are shown, and programs' commands are not", () => {
   assert.equal(annotatedLabel({ label: "e4", glyphs: [5, 14, 250] }), "e4!? ⩲");
   assert.equal(readable("[%eval 0.3] Good [%clk 0:03:00]"), "Good");
+});
+
+test("moves of any name come back from an address", () => {
+  for (const moves of [[], ["e2e4", "e7e5"], ["a;b", "100%", "%3B", "(1, 2)"]]) {
+    assert.deepEqual(splitMoves(joinMoves(moves)), moves);
+  }
+  assert.deepEqual(lineParams(["a", "b", "c"], 1), { moves: "a", later: "b;c" });
+  assert.deepEqual(lineParams(["a"], 2), { moves: "a", later: null });
 });

@@ -3,7 +3,7 @@
 from pathlib import PurePath
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Path, Query, Response
+from fastapi import APIRouter, HTTPException, Path, Response
 from fastapi import Request as Connection
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
@@ -65,7 +65,7 @@ async def upload_file(
     connection: Connection,
     shared: Shared,
     name: schemas.FileName = "the file",
-    strict: Annotated[bool, Query(description="Answer 422 if only a part can be read.")] = False,
+    strict: schemas.Strict = False,
 ) -> UploadState:
     """Stores a file and starts its review."""
     upload = review.Upload(name, await connection.body())

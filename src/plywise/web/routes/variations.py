@@ -7,7 +7,7 @@ import time
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, HTTPException, Query, Response
 from fastapi import Request as Connection
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
@@ -89,9 +89,10 @@ async def open_text(
     connection: Connection,
     shared: Shared,
     name: schemas.FileName = "the file",
+    strict: schemas.Strict = False,
 ) -> Opened:
     """Reads a position, or makes a draft of each game in a file that holds variations."""
-    return await run_in_threadpool(_open, shared, game, name, await connection.body())
+    return await run_in_threadpool(_open, shared, game, name, await connection.body(), strict)
 
 
 @router.get("/{analysis_id}")
@@ -173,7 +174,7 @@ def _check_moves(shared: Services, tree: MoveTree) -> None:
         positions.append(before.play(notation.parse_move(before, node.move)))
 
 
-def _open(shared: Services, game_name: str, name: str, data: bytes) -> Opened:
+def _open(shared: Services, game_name: str, name: str, data: bytes, strict: bool) -> Opened:
     game = shared.game(game_name)
     trees: list[MoveTree] = []
     problems: list[str] = []
@@ -188,6 +189,8 @@ def _open(shared: Services, game_name: str, name: str, data: bytes) -> Opened:
                 raise LimitError(f"the analysis board opens at most {MAX_IMPORTED} games at once")
             else:
                 trees.append(found)
+    if trees and problems and strict:
+        raise HTTPException(422, problems[0])
     if trees:
         created = shared.analyses.create(trees)
         ids = {_published(shared, analysis).id for analysis in created}

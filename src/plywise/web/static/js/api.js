@@ -4,6 +4,7 @@ import { download } from "./dom.js";
 import { capitalised } from "./words.js";
 
 const NO_CONTENT = 204;
+export const [MISSING, STALE, PARTLY_READABLE] = [404, 409, 422];
 
 export class ApiError extends Error {
   /**
@@ -15,6 +16,9 @@ export class ApiError extends Error {
     this.status = status;
   }
 }
+
+/** @type {(error: unknown, status: number) => boolean} */
+export const hasStatus = (error, status) => error instanceof ApiError && error.status === status;
 
 /** @param {unknown} error */
 const unlessAborted = (error) =>

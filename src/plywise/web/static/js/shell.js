@@ -6,6 +6,7 @@ import { icon } from "./parts/icons.js";
 
 const TOAST_MS = 6000;
 const RECONNECT_MS = 2000;
+const RELABEL_RETRY_MS = 500;
 
 /**
  * @param {string} page
@@ -27,11 +28,25 @@ export function go(address) {
   else location.hash = address;
 }
 
+/** @type {number | undefined} */
+let relabelling;
+
 /**
- * Gives the present page a new address without loading it again.
+ * Gives the present page a new address without loading it again. Browsers ignore or refuse this
+ * when it comes too often, as under a held arrow key, and it is then tried again.
  * @param {string} address
  */
-export const relabel = (address) => history.replaceState(history.state, "", address);
+export function relabel(address) {
+  clearTimeout(relabelling);
+  try {
+    history.replaceState(history.state, "", address);
+  } catch {
+    // Seen below, like a call that was ignored.
+  }
+  const present = location.href;
+  if (present === new URL(address, present).href) return;
+  relabelling = setTimeout(() => location.href === present && relabel(address), RELABEL_RETRY_MS);
+}
 
 export const currentParams = () => new URLSearchParams(location.hash.replace(/^[^?]*/, ""));
 

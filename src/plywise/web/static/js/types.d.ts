@@ -23,6 +23,7 @@ interface GameInfo {
   game_tree: boolean;
   opponent: boolean;
   levels: string[];
+  ratings: number[];
   options: GameOption[];
   view: string;
   built_in: boolean;

@@ -38,6 +38,10 @@ export const percent = (fraction) => `${(100 * fraction).toFixed(1)}%`;
 /** @param {number} value */
 export const signed = (value) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(3);
 
+/** @type {(level: number, name: string, elo?: number) => string} */
+export const levelName = (level, name, elo) =>
+  `${level} · ${name}${elo ? ` (about ${elo} Elo)` : ""}`;
+
 /** @param {number} seconds */
 export function clockFace(seconds) {
   const whole = Math.floor(Math.max(0, seconds));

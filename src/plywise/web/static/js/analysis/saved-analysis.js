@@ -1,10 +1,8 @@
 /** An analysis as the server stores it. Its first change makes it a draft there. */
 
-import { ApiError, get, post, serially } from "../api.js";
+import { get, hasStatus, MISSING, post, serially } from "../api.js";
 import { onNews } from "../shell.js";
 import { MoveTree } from "./move-tree.js";
-
-const MISSING = 404;
 
 /** @typedef {"add" | "promote" | "main_line" | "delete" | "comment" | "graft" | "title"} EditKind */
 
@@ -72,7 +70,7 @@ export class SavedAnalysis {
     };
     return this.#inTurn(() =>
       send().catch((error) => {
-        if (!(error instanceof ApiError && error.status === MISSING)) throw error;
+        if (!hasStatus(error, MISSING)) throw error;
         this.id = null;
         return send();
       }),

@@ -2,15 +2,16 @@
 
 import { fill, h } from "../dom.js";
 import { button } from "../parts/controls.js";
-import { toast } from "../shell.js";
+import { onNews, toast } from "../shell.js";
 import { several } from "../words.js";
 import { ROOT } from "./move-tree.js";
 
 /**
  * @param {import("./saved-analysis.js").SavedAnalysis} analysis
  * @param {(moves?: string[]) => unknown} changed Given moves, the board is to go there.
+ * @param {AbortSignal} signal
  */
-export function treeTools(analysis, changed) {
+export function treeTools(analysis, changed, signal) {
   const buttons = h("div", { class: "row" });
   const box = h("textarea", { rows: 2, "aria-label": "Comment", maxlength: 20_000, hidden: true });
   /** @type {string[]} */
@@ -18,9 +19,11 @@ export function treeTools(analysis, changed) {
   /** @type {{moves: string[], text: string} | null} A comment that waits for the one before it. */
   let unsent = null;
   let sending = 0;
+  /** Whether the box holds words that the server has not taken. */
+  let refused = false;
 
   /** Every keystroke is stored, but a quick typist's are sent a few at a time. */
-  box.oninput = async () => {
+  async function storeComment() {
     if (unsent?.moves === moves) {
       unsent.text = box.value;
       return;
@@ -32,11 +35,18 @@ export function treeTools(analysis, changed) {
       await analysis.settled();
       if (unsent === comment) unsent = null;
       await analysis.edit("comment", comment.moves, { text: comment.text });
+      refused = false;
+    } catch (error) {
+      refused = true;
+      throw error;
     } finally {
       sending -= 1;
     }
     changed();
-  };
+  }
+
+  box.oninput = storeComment;
+  onNews("connected", signal, ({ connected }) => connected && refused && storeComment());
   box.onkeydown = (event) => event.key !== "Escape" || box.blur();
 
   /** @param {"promote" | "main_line"} kind */
@@ -56,7 +66,7 @@ export function treeTools(analysis, changed) {
       async act() {
         await analysis.edit("graft", deleted.slice(0, -1), { nodes });
         if (wasMain) await analysis.edit("main_line", deleted);
-        changed(deleted);
+        if (!signal.aborted) changed(deleted);
       },
     });
   }
@@ -74,9 +84,9 @@ export function treeTools(analysis, changed) {
       const { tree } = analysis;
       const reached = tree.movesTo(index);
       const moved = JSON.stringify(reached) !== JSON.stringify(moves);
-      if (moved) moves = reached;
+      if (moved) [moves, refused] = [reached, false];
       const { comment = "", label } = tree.nodes[index];
-      if ((moved || !sending) && box.value !== comment) box.value = comment;
+      if ((moved || !(sending || refused)) && box.value !== comment) box.value = comment;
       box.placeholder = index === ROOT ? "A comment on this position" : `A comment on ${label}`;
       const side = { class: "small", disabled: tree.isMainLine(index) };
       fill(

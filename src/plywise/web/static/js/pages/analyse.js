@@ -1,5 +1,6 @@
 /** The analysis board: a position, the tree of moves tried from it, and the engine's lines. */
 
+import { joinMoves, splitMoves } from "../analysis/address.js";
 import { EnginePanel } from "../analysis/engine-panel.js";
 import { annotatedLabel, MoveTree, ROOT } from "../analysis/move-tree.js";
 import { SavedAnalysis } from "../analysis/saved-analysis.js";
@@ -15,8 +16,6 @@ import { positionBox } from "../parts/position.js";
 import { boardKind, Stage } from "../parts/stage.js";
 import { amend, carry, chosenGame, go, link, shortcuts, toast } from "../shell.js";
 import { gameTitle } from "../words.js";
-
-const SEPARATOR = ";";
 
 /**
  * The stored analysis that an address names. If it is gone, the address still has one line of it.
@@ -43,10 +42,14 @@ export async function open({ params, signal, show }) {
   /** @param {string[]} moves */
   const place = (moves) => ({ game: game.name, position: root, moves });
 
+  const [earlier, later] = ["moves", "later"].map((name) => splitMoves(params.get(name)));
   /** @type {Position} */
-  let board = await post("board", place(params.get("moves")?.split(SEPARATOR) ?? []), signal);
+  let board = await post("board", place(earlier), signal);
   if (stored) analysis.adopt(stored);
-  else analysis.tree = MoveTree.ofLine(board.steps);
+  else {
+    const end = later.length ? await post("board", place([...earlier, ...later]), signal) : board;
+    analysis.tree = MoveTree.ofLine(end.steps);
+  }
   /** @type {string[]} The line last shown, to be stepped along again after a step back. */
   let trail = [];
   let drawn = "";
@@ -66,10 +69,7 @@ export async function open({ params, signal, show }) {
   );
   const engine = new EnginePanel(stage, { changed: drawBoard, enter }, signal);
   const list = new MoveList(game, (reached) => visitNode(mainLine()[reached - 1] ?? ROOT), signal);
-  const tools = treeTools(
-    analysis,
-    (moves) => signal.aborted || (moves ? visit(moves) : drawTree()),
-  );
+  const tools = treeTools(analysis, (moves) => (moves ? visit(moves) : drawTree()), signal);
   const box = positionBox(
     game,
     signal,
@@ -126,6 +126,8 @@ export async function open({ params, signal, show }) {
   }
 
   function drawTree() {
+    // An edit may end after the page is left, and the address is then another page's.
+    if (signal.aborted) return;
     const { tree, id, title } = analysis;
     const [moves, main] = [played(), mainLine()];
     const current = tree.follow(moves).at(-1) ?? ROOT;
@@ -153,7 +155,15 @@ export async function open({ params, signal, show }) {
     list.element.hidden = !game.game_tree && !tree.nodes[ROOT].comment;
     tools.show(current);
     fill(name, title);
-    amend({ game: game.name, position: root, moves: moves.join(SEPARATOR) || null, id });
+    // Until its first change stores it, an analysis is one line, and the address holds it all.
+    const later = id === null ? tree.lineAfter(current).map((at) => tree.nodes[at].move) : [];
+    amend({
+      game: game.name,
+      position: root,
+      moves: joinMoves(moves),
+      later: joinMoves(later),
+      id,
+    });
     carry(game.name, board.position, location.hash);
     const here = { game: game.name, position: board.position };
     fill(

@@ -1,5 +1,6 @@
 /** A game in progress. */
 
+import { lineParams, replays } from "../analysis/address.js";
 import { catalogue, findGame, get, latest, post, saveFile } from "../api.js";
 import { fill, h } from "../dom.js";
 import {
@@ -20,6 +21,9 @@ import { Hints } from "../play/hints.js";
 import { LiveGame } from "../play/live-game.js";
 import { announce, carry, go, link, shortcuts } from "../shell.js";
 import { capitalised, gameTitle, mentions, outcome, sentence } from "../words.js";
+
+/** The actions that end a game from outside its rules. */
+const CONCESSION = /^(resign \d$|timeout$|forfeit )/;
 
 /** @typedef {{after: number, player: number | null, kind?: string, label: string}} Note */
 
@@ -254,8 +258,13 @@ export async function open({ params, signal, show }) {
 
   async function analyse() {
     await post(`${path}/helped`, { by: "analysis" }, signal);
-    const { position } = past ?? live.state;
-    go(link("analyse", { game: game.name, position, ...stage.orientation }));
+    const { position, shown } = past ?? live.state;
+    const actions = live.state.steps.slice(0, live.state.played).map(({ move }) => move);
+    const line = actions.filter((action) => !CONCESSION.test(action));
+    const place = replays(game, line)
+      ? { position: (await get(`${path}?at=0`, signal)).position, ...lineParams(line, shown) }
+      : { position };
+    go(link("analyse", { game: game.name, ...place, ...stage.orientation }));
   }
 
   const tools = [

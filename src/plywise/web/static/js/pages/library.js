@@ -178,5 +178,10 @@ export async function open({ signal, show }) {
   const search = linkButton("Search and import games", link("coach", { view: "games" }), "search");
   const heading = h("header", { class: "row" }, h("h1", {}, "Library"), search);
   const sections = [analysed, drafts.element, played, bin.element];
-  show("Library", h("section", { class: "content library-page" }, heading, sections));
+  const leaving = () => remember("scroll", scrollY);
+  show(
+    "Library",
+    h("section", { class: "content library-page", onpointerdown: leaving }, heading, sections),
+  );
+  scrollTo(0, recall("scroll") ?? 0);
 }

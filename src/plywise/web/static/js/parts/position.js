@@ -1,10 +1,10 @@
 /** The position as text: to read, to copy, or to replace by pasting or from a file. */
 
-import { post, refusal } from "../api.js";
+import { hasStatus, PARTLY_READABLE, post, refusal } from "../api.js";
 import { fill, h } from "../dom.js";
 import { go, link, toast } from "../shell.js";
 import { several } from "../words.js";
-import { tool } from "./controls.js";
+import { button, tool } from "./controls.js";
 
 /**
  * @param {Game} game
@@ -24,9 +24,12 @@ export function positionBox(game, signal, load, { games = false } = {}) {
   const fault = h("p", { class: "fault", role: "alert" });
   const chooser = h("input", { type: "file", hidden: true, "aria-label": "Position file" });
 
-  /** @param {File} file */
-  async function read(file) {
-    const query = new URLSearchParams({ game: game.name, name: file.name });
+  /**
+   * @param {File} file
+   * @param {boolean} [strict] Whether games with any problem are refused, so that their text stays.
+   */
+  async function read(file, strict = false) {
+    const query = new URLSearchParams({ game: game.name, name: file.name, strict: String(strict) });
     try {
       const route = games ? "analyses/open" : "board/file";
       const { position, analyses, problems } = await post(`${route}?${query}`, file, signal);
@@ -37,11 +40,14 @@ export function positionBox(game, signal, load, { games = false } = {}) {
       if (rest || problems.length) toast([problems[0], rest].filter(Boolean).join(" · "));
       go(link("analyse", { game: analyses[0].game, id: analyses[0].id }));
     } catch (error) {
-      fill(fault, refusal(error));
+      const anyway =
+        hasStatus(error, PARTLY_READABLE) &&
+        button("Open what can be read", () => read(file), { class: "small" });
+      fill(fault, refusal(error), " ", anyway);
     }
   }
 
-  const submit = () => read(new File([input.value], "the text"));
+  const submit = () => read(new File([input.value], "the text"), true);
   input.onfocus = () => input.select();
   input.oninput = () => fill(fault);
   // Wherever the caret is, a pasted position takes the old one's place.

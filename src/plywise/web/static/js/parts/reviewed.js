@@ -1,5 +1,6 @@
 /** One judged game. The board stands before the chosen move, which the address holds. */
 
+import { joinMoves, lineParams, replays } from "../analysis/address.js";
 import { annotatedLabel, MoveTree, ROOT, readable } from "../analysis/move-tree.js";
 import { variations } from "../analysis/variations.js";
 import { findGame, latest, post } from "../api.js";
@@ -100,7 +101,7 @@ export async function reviewStage(review, around, signal) {
   async function analyseTree() {
     const { id } = await post("analyses", written ?? {}, signal);
     const reached = tree?.movesTo(sideNode ?? mainLine[Math.min(index, mainLine.length - 1)]);
-    go(link("analyse", { id, moves: reached?.join(";") || null, ...stage.orientation }));
+    go(link("analyse", { id, moves: joinMoves(reached ?? []), ...stage.orientation }));
   }
 
   function nextError() {
@@ -179,7 +180,11 @@ export async function reviewStage(review, around, signal) {
           next,
         ),
       );
-    const here = { game: game.name, position: board.position, ...stage.orientation };
+    const line = moves.map((each) => String(each.move));
+    const place = replays(game, line)
+      ? { position: moves[0]?.position ?? review.final, ...lineParams(line, index) }
+      : { position: board.position };
+    const here = { game: game.name, ...place, ...stage.orientation };
     const analyse = tree
       ? button("Analyse", analyseTree, { icon: "search" })
       : linkButton("Analyse", link("analyse", here), "search");

@@ -1,13 +1,9 @@
 /** A saved game in play. The server holds its turns, time and holds; this keeps one tab in step. */
 
-import { ApiError, get, latest, post, serially } from "../api.js";
+import { ApiError, get, hasStatus, latest, MISSING, post, STALE, serially } from "../api.js";
 import { onNews } from "../shell.js";
 
-const [MISSING, STALE] = [404, 409];
 const MOST_ATTEMPTS = 3;
-
-/** @type {(error: unknown, status: number) => boolean} */
-const hasStatus = (error, status) => error instanceof ApiError && error.status === status;
 
 export class LiveGame {
   /** Whether the game has been deleted. */

@@ -3,7 +3,7 @@
 import { fill, h } from "../dom.js";
 import { field, menuField, numberField, segments, toggle } from "../parts/controls.js";
 import { prefer, preference } from "../shell.js";
-import { titled } from "../words.js";
+import { levelName, titled } from "../words.js";
 
 /** @type {[string, string][]} */
 const OPPONENTS = [
@@ -20,7 +20,7 @@ const CLOCKS = ["1+0", "3+2", "5+3", "10+5", "15+10", "30+0"];
 const MAX_DEPTH = 30;
 const MAX_SECONDS = 60;
 /** Options that tune an engine are left to the command line, and a rule is part of a game's name. */
-const NOT_OFFERED = ["hash", "move_overhead", "rule"];
+const NOT_OFFERED = ["hash", "move_overhead", "nnue", "elo", "rule"];
 
 /** @type {(name: string) => [string, string]} */
 const twice = (name) => [name, name];
@@ -111,7 +111,7 @@ export class SetupForm {
   }
 
   #players() {
-    const [choice, { sides, levels }] = [this.#choice, this.#game];
+    const [choice, { sides, levels, ratings }] = [this.#choice, this.#game];
     const set = (/** @type {string} */ key) => this.#setter(choice, key);
     /** @type {[string, string][]} */
     const clocks = CLOCKS.map((clock) => [clock, `${clock.replace("+", " min + ")} s a move`]);
@@ -129,7 +129,7 @@ export class SetupForm {
         !choice.program &&
           menuField(
             "Level",
-            levels.map((name, index) => [index + 1, `${index + 1} · ${name}`]),
+            levels.map((name, index) => [index + 1, levelName(index + 1, name, ratings[index])]),
             choice.level,
             set("level"),
           ),

@@ -1,13 +1,11 @@
 /** The form that takes a file or pasted text. What was typed stays, through errors and Back. */
 
-import { get, post, refusal } from "../api.js";
+import { get, hasStatus, PARTLY_READABLE, post, refusal } from "../api.js";
 import { fill, h } from "../dom.js";
 import { button, callout, row } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { go, link, recall, remember } from "../shell.js";
 import { several } from "../words.js";
-
-const PARTLY_READABLE = 422;
 
 /**
  * Stores a file on the server, and goes to its review.
@@ -38,7 +36,7 @@ export async function invitation(signal) {
     try {
       await upload(file, signal, strict);
     } catch (error) {
-      const readable = /** @type {Json} */ (error).status === PARTLY_READABLE;
+      const readable = hasStatus(error, PARTLY_READABLE);
       const anyway = readable && button("Review what can be read", () => send(file));
       fill(fault, callout("warning", h("p", {}, refusal(error)), anyway));
       fault.scrollIntoView({ block: "nearest" });
