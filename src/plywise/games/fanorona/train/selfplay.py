@@ -25,8 +25,9 @@ MAX_PLIES = 100
 OPENING_PLIES = (1, 7)
 ENDING_SHARE = 0.4
 """Of the games, those that start from a few scattered stones."""
-ENDING_STONES = (2, 7)
-"""Of each side there."""
+ENDING_STONES = (3, 8)
+ENDING_LEADS = (-2, -1, -1, 0, 0, 0, 1, 1, 2)
+"""Of one side there, and how many more the other has. Close games teach most."""
 EXPLORATION = 0.04
 """The chance of a random move."""
 LAMBDA = 0.7
@@ -78,7 +79,8 @@ def _any(position: Position, rng: random.Random) -> int:
 
 def _start(board: Board, rng: random.Random) -> Position:
     if rng.random() < ENDING_SHARE:
-        mine, theirs = (min(board.army, rng.randint(*ENDING_STONES)) for _ in range(2))
+        usual = rng.randint(*ENDING_STONES)
+        mine, theirs = (min(board.army, usual + lead) for lead in (0, rng.choice(ENDING_LEADS)))
         stones = [1 << point for point in rng.sample(members(board.points), mine + theirs)]
         return Position(sum(stones[:mine]), sum(stones[mine:]), WHITE, board)
     position = Position(*board.opening(), WHITE, board)
