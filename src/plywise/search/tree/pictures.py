@@ -10,7 +10,7 @@ INK, FAINT, PAPER = "#1f2933", "#9aa5b1", "#ffffff"
 FONT = "Helvetica, Arial, 'DejaVu Sans', sans-serif"
 MAX_ROWS, MAX_COLUMNS = 22, 44
 
-_CHESS = dict(zip("KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟", strict=True))
+CHESSMEN = dict(zip("KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟", strict=True))
 _STONES = {"W": PAPER, "B": INK, "w": PAPER, "b": INK}
 _MARKS = {"X": "#1d4ed8", "O": "#c2410c"}
 _NOT_XML = re.compile("[\ufffe\uffff]")
@@ -87,7 +87,7 @@ def _lines(rows: list[str], size: float) -> Picture:
 def _grid(rows: list[str], cell: float) -> Picture:
     width, height = cell * len(rows[0]), cell * len(rows)
     used = set("".join(rows)) - {"."}
-    chess = {"K", "k"} <= used <= _CHESS.keys()
+    chess = {"K", "k"} <= used <= CHESSMEN.keys()
     rules = [f"M0 {cell * at:.1f}h{width:.1f}" for at in range(1, len(rows))]
     rules += [f"M{cell * at:.1f} 0v{height:.1f}" for at in range(1, len(rows[0]))]
     parts = [element("path", d="".join(rules), stroke="#cbd2d9", stroke_width=0.5)]
@@ -95,7 +95,7 @@ def _grid(rows: list[str], cell: float) -> Picture:
         for column, mark in enumerate(cells):
             x, y = cell * (column + 0.5), cell * (row + 0.5)
             if chess and mark != ".":
-                parts.append(label(_CHESS[mark] + "\ufe0e", x, y, 1.1 * cell))
+                parts.append(label(CHESSMEN[mark] + "\ufe0e", x, y, 1.1 * cell))
             elif used <= _STONES.keys() and mark != ".":
                 look = {"fill": _STONES[mark], "stroke": INK, "stroke_width": 0.7}
                 parts.append(element("circle", cx=x, cy=y, r=0.38 * cell, **look))

@@ -226,3 +226,112 @@ class Shifter(Printing):
     def play(self, move):
         board = self.board[::-1] if move == "reverse" else self.board[1:] + self.board[0]
         return Shifter(board, 1 - self.player)
+
+
+@dataclass(frozen=True)
+class Lights(Printing):
+    """A click flips a cell and its neighbours."""
+
+    def moves(self):
+        return self.where(".*")
+
+    def play(self, move):
+        near = [(move[0] + down, move[1] + right) for down, right in [(0, 0), *STEPS]]
+        return self.after({cell: "*" if self.at(*cell) == "." else "." for cell in near})
+
+
+@dataclass(frozen=True)
+class Tiles(Grid):
+    """The fifteen puzzle. A move is the way that the gap goes."""
+
+    board: str = "_abcdefghijklmno"
+
+    def ways(self):
+        ((row, column),) = self.where("_")
+        ends = {
+            way: (row + down, column + right)
+            for way, (down, right) in zip("SENW", STEPS, strict=True)
+        }
+        return {way: end for way, end in ends.items() if self.at(*end) != "#"}
+
+    def moves(self):
+        return list(self.ways())
+
+    def play(self, move):
+        tile = self.ways()[move]
+        return replace(self.after({tile: "_", self.where("_")[0]: self.at(*tile)}), player=0)
+
+    def __str__(self):
+        return spaced(self).translate({96 + number: str(number) for number in range(1, 16)})
+
+
+@dataclass(frozen=True)
+class Spores(Printing):
+    """A piece is copied to a cell beside it, and stays where it was."""
+
+    board: str = "x..............o"
+
+    def moves(self):
+        steps = (
+            (r, c, r + dr, c + dc) for r, c in self.where("xo"[self.player]) for dr, dc in STEPS
+        )
+        return [step for step in steps if self.at(*step[2:]) == "."]
+
+    def play(self, move):
+        return self.after({move[2:]: "xo"[self.player]})
+
+
+class Twisted(Printing):
+    """A stone is placed, and then one row is mirrored."""
+
+    def moves(self):
+        return [(*cell, row) for cell in self.where(".") for row in range(4)]
+
+    def play(self, move):
+        placed = self.after({move[:2]: "XO"[self.player]})
+        mirrored = {(move[2], column): placed.at(move[2], 3 - column) for column in range(4)}
+        return replace(placed.after(mirrored), player=placed.player)
+
+
+@dataclass(frozen=True)
+class DarkSquares(Grid):
+    """Pieces step diagonally, and the light squares are printed blank."""
+
+    board: str = " x x. .  . .o o "
+
+    def moves(self):
+        ends = (
+            (r, c, r + dr, c + dc)
+            for r, c in self.where("xo"[self.player])
+            for dr in (1, -1)
+            for dc in (1, -1)
+        )
+        return [step for step in ends if self.at(*step[2:]) == "."]
+
+    def play(self, move):
+        return self.after({move[:2]: ".", move[2:]: "xo"[self.player]})
+
+    __str__ = spaced
+
+
+@dataclass(frozen=True)
+class Joined(Grid):
+    board: str = "." * 9 + "#" * 7
+
+    def __str__(self):
+        return "{}-{}-{}\n|\\|/|\n{}-{}-{}\n|/|\\|\n{}-{}-{}".format(*self.board)
+
+
+@dataclass(frozen=True)
+class Boxes(Grid):
+    """Dots and Boxes, for two boxes."""
+
+    board: str = "." * 7 + "#" * 9
+
+    def __str__(self):
+        signs = ["---", "---", "|", "|", "|", "---", "---"]
+        lines = [
+            " " * len(sign) if mark == "." else sign
+            for sign, mark in zip(signs, self.board, strict=False)
+        ]
+        return "+{}+{}+\n{}   {}   {}\n+{}+{}+".format(*lines)

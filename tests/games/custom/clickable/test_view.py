@@ -81,6 +81,44 @@ def test_a_board_need_not_be_a_rectangle():
     assert jumps == {((0, 2), (2, 2)), ((2, 0), (2, 2))}
 
 
+def test_a_move_that_names_a_cell_is_one_click_whatever_else_it_changes():
+    found = paths(view_of(grid_games.Lights(), "(0, 0)"))
+    assert list(found.values()) == [[cell] for cell in range(16)]
+    assert paths(view_of(grid_games.Twisted()))["(1, 0, 1)"] == [4]
+
+
+def test_a_piece_that_is_copied_is_dragged_like_any_other():
+    assert paths(view_of(grid_games.Spores())) == {"(0, 0, 1, 0)": [0, 4], "(0, 0, 0, 1)": [0, 1]}
+
+
+def test_numbered_tiles_are_drawn_and_slide_at_a_click():
+    view = view_of(grid_games.Tiles())
+    assert {piece["text"] for piece in view["board"]["pieces"].values()} == {
+        *map(str, range(1, 16))
+    }
+    assert paths(view) == {"S": [4], "E": [1]}
+
+
+def test_blank_light_squares_do_not_make_hexagons():
+    board = view_of(grid_games.DarkSquares())["board"]
+    assert board["style"] == "checkered"
+    assert {(cell["x"] + cell["y"]) % 2 for cell in board["cells"]} == {board["dark"]}
+
+
+def test_the_lines_that_join_points_are_kept():
+    links = view_of(grid_games.Joined())["board"]["links"]
+    assert len(links) == 16
+    assert {min(link) + max(link) - 4 for link in links if 4 in link} == {0, 1, 2, 3, 5, 6, 7, 8}
+    assert view_of(grid_games.printed("ruled"))["board"]["links"] == []
+
+
+def test_a_line_between_two_dots_is_one_cell():
+    view = view_of(grid_games.Boxes(), "put 0", "put 3")
+    cells, pieces = view["board"]["cells"], view["board"]["pieces"]
+    assert (len(cells), paths(view)["put 1"], paths(view)["put 4"]) == (15, [3], [9])
+    assert [pieces[cells[at]["mark"]]["line"] for at in (1, 7)] == ["across", "down"]
+
+
 def test_hooks_give_any_other_shape():
     view = view_of(grid_games.Ring(), "put 4")
     assert stones(view) == {4: 0}

@@ -10,7 +10,7 @@ from numbers import Integral
 from typing import NamedTuple
 
 from plywise.games.custom.clickable.layout import Cell, Marks
-from plywise.games.custom.clickable.pieces import MOSTLY, Pieces, Ply, changes
+from plywise.games.custom.clickable.pieces import MOSTLY, Pieces, Ply
 
 MOST_PLACED = 4
 _SQUARES = re.compile(r"(?:[a-z][0-9]{1,2}[-x:> ]*)+")
@@ -33,9 +33,12 @@ class Coordinates(NamedTuple):
     column_first: bool
     from_bottom: bool
     base: int
+    leading: bool = False
+    """Whether only the move's first numbers are a cell, and the rest say something else."""
 
     def path(self, move: Hashable) -> tuple[Cell, ...]:
         numbers = [number - self.base for number in _numbers(move)]
+        numbers = numbers[: 1 + self.paired] if self.leading else numbers
         if not self.paired:
             pairs = [divmod(number, self.columns) for number in numbers]
         elif len(numbers) % 2:
@@ -75,24 +78,43 @@ def _numbers(move: object) -> Iterator[int]:
             yield from _numbers(part)
 
 
-def find_coordinates(plies: Sequence[Ply]) -> Coordinates | None:
+def find_coordinates(plies: Sequence[Ply], pieces: Pieces) -> Coordinates | None:
     """The way, if any, by which each move that changes the board starts and ends where it does."""
     rows, columns = (1 + int(max(cell[axis] for cell in plies[0].before)) for axis in (0, 1))
-    moved = [(ply.move, changed) for ply in plies if (changed := changes(ply.before, ply.after))]
-    moved = [(move, changed) for move, changed in moved if list(_numbers(move))]
-    for paired, *way in product((True, False), (False, True), (False, True), (0, 1)):
-        coordinates = Coordinates(rows, columns, bool(paired), bool(way[0]), bool(way[1]), way[2])
-        paths = ((coordinates.path(move), changed) for move, changed in moved)
-        if len(moved) >= MOSTLY * len(plies) and all(_fits(*one) for one in paths):
-            return coordinates
-    return None
+    moved = [ply for ply in plies if ply.before != ply.after and list(_numbers(ply.move))]
+    if len(moved) < MOSTLY * len(plies):
+        return None
+    ways = [
+        Coordinates(rows, columns, *way)
+        for way in product((True, False), (False, True), (False, True), (0, 1))
+    ]
+    for way in ways:
+        if all(_fits(way.path(ply.move), ply, pieces) for ply in moved):
+            return way
+    leading = (way._replace(leading=True) for way in ways)
+    return next((way for way in leading if _places_stones(way, moved, pieces)), None)
 
 
-def _fits(path: tuple[Cell, ...], changed: Marks) -> bool:
-    """A piece may also come back to where it started, or be shot at from there."""
-    return bool(path) and all(
-        cell in changed or path.count(cell) > 1 for cell in (path[0], path[-1])
+def _fits(path: tuple[Cell, ...], ply: Ply, pieces: Pieces) -> bool:
+    """A piece may also come back to where it started, be shot at from there, or be copied."""
+    if not path:
+        return False
+    starts, ends = (
+        ply.before.get(cell) != ply.after.get(cell) or path.count(cell) > 1
+        for cell in (path[0], path[-1])
     )
+    return ends and (starts or pieces.owner(ply.before.get(path[0], "")) == ply.player)
+
+
+def _places_stones(way: Coordinates, plies: Sequence[Ply], pieces: Pieces) -> bool:
+    """Whether it names an empty cell, where the stone mostly stays: Pentago's may be turned."""
+    stayed = 0
+    for ply in plies:
+        path = way.path(ply.move)
+        if not (path and path[0] in ply.before and pieces.is_empty(ply.before[path[0]])):
+            return False
+        stayed += not pieces.is_empty(ply.after.get(path[0], ""))
+    return 2 * stayed > len(plies)
 
 
 def along(path: Sequence[Cell], changed: Marks) -> Gesture | None:
@@ -117,8 +139,11 @@ def from_changes(before: Marks, changed: Marks, pieces: Pieces, player: int) -> 
     sources = [cell for cell in emptied if pieces.owner(was[cell]) != 1 - player]
     ends = [cell for cell in filled + replaced if pieces.owner(changed[cell]) == player]
     ends = [cell for cell in ends if cell in filled] or ends or filled or replaced
-    if pieces.are_counts:
-        return None
+    if pieces.are_counts:  # Only a tile that slides into the gap.
+        slid = len(changed) == 2 and emptied and filled and was[emptied[0]] == changed[filled[0]]
+        return Gesture((emptied[0],)) if slid else None
+    if lines := [cell for cell in filled if pieces.is_line(changed[cell])]:
+        return Gesture(tuple(lines), unordered=len(lines) > 1)
     if sources and len(ends) == 1:  # A peg that jumps comes from beyond the one that it takes.
         return Gesture((max(sources, key=lambda cell: math.dist(cell, ends[0])), ends[0]))
     if not sources and 0 < len(filled) <= MOST_PLACED:

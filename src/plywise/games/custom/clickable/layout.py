@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise
+from itertools import count, pairwise, product
 from typing import NamedTuple
 
 Cell = tuple[float, float]
@@ -25,6 +25,15 @@ _SEPARATORS = rf"\s{_BARS},:;'\"()\[\]{{}}"
 _WORD = re.compile(f"[^{_SEPARATORS}]+")
 _LETTER = re.compile(rf"^\s*[0-9]{{2}}(?=\W)|(?<=\s)[0-9]{{2}}$|[^{_SEPARATORS}]")
 _FIELD = re.compile(f"(?:^|(?<=[{_BARS}]))[^{_BARS}]*")
+_STROKES = {
+    (0, 1): "-─━═—",
+    (1, 0): _BARS,
+    (1, 1): "\\╲",
+    (1, 2): "\\╲",
+    (1, -1): "/╱",
+    (1, -2): "/╱",
+}
+"""The characters of a line in each direction, as lines down and characters right."""
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\ufe0e\ufe0f]")
 
 
@@ -75,6 +84,8 @@ class Layout:
     row_labels: list[str] = field(default_factory=list)
     column_labels: list[str] = field(default_factory=list)
     rectangular: bool = True
+    links: list[tuple[Cell, Cell]] = field(default_factory=list)
+    """The cells that the text joins with lines, as on a board for Nine Men's Morris."""
 
     @property
     def has_blank_cells(self) -> bool:
@@ -117,8 +128,75 @@ def infer(texts: Sequence[Sequence[str]]) -> Layout | None:
         if layout := _layout(lines, split):
             static = {index for index, one in enumerate(versions) if len(one) == 1}
             layout.frame = static - prose - layout.widths.keys()
+            if split is _CHARACTERS:
+                _drop_repeated_columns(layout, versions)
+            _spread_dark_squares(layout)
+            layout.links = _links(layout, texts[0])
             return layout if len(layout.tokens) <= MAX_CELLS else None
     return None
+
+
+def _drop_repeated_columns(layout: Layout, versions: list[list[str]]) -> None:
+    """A mark several characters wide, such as `---` between two dots, is one cell."""
+    if not layout.rectangular:
+        return
+    rows, columns = (sorted({cell[axis] for cell in layout.tokens}) for axis in (0, 1))
+    history = {
+        cell: [layout.split(text)[place].text for text in versions[line]]
+        for cell, (line, place) in layout.tokens.items()
+    }
+
+    def repeats(column: float, other: float) -> bool:
+        pairs = [(history[row, column], history[row, other]) for row in rows]
+        return all(own == theirs or not any(own) for own, theirs in pairs)
+
+    kept = list(columns)
+    for column in columns:
+        if any(abs(other - column) == 1 and repeats(column, other) for other in kept):
+            kept.remove(column)
+    if kept != columns:
+        _rearrange(layout, {(row, old): (row, x) for row in rows for x, old in enumerate(kept)})
+
+
+def _spread_dark_squares(layout: Layout) -> None:
+    """A draughts board whose light squares are blank looks like hexagons, but twice as tall."""
+    rows: dict[float, list[float]] = {}
+    for (row, _), (_, x) in layout.drawn_at.items():
+        rows.setdefault(row, []).append(x)
+    indents = [min(xs) for xs in rows.values()]
+    if set(indents) == {0, 0.5} and all(2 * len(xs) == len(rows) for xs in rows.values()):
+        moved = {cell: (cell[0], 2 * x) for cell, (_, x) in layout.drawn_at.items()}
+        _rearrange(layout, moved)
+
+
+def _links(layout: Layout, text: Sequence[str]) -> list[tuple[Cell, Cell]]:
+    if layout.has_blank_cells or layout.read(text) is None:
+        return []
+    cells = {
+        (line, layout.split(text[line])[place].offset): cell
+        for cell, (line, place) in layout.tokens.items()
+    }
+    signs = {
+        (line, offset): sign
+        for line, words in enumerate(text)
+        for offset, sign in enumerate(_INVISIBLE.sub("", words))
+    }
+    links = []
+    for (start, cell), ((down, right), strokes) in product(cells.items(), _STROKES.items()):
+        ray = ((start[0] + down * step, start[1] + right * step) for step in count(1))
+        length, end = next(
+            (length, at)
+            for length, at in enumerate(ray)
+            if at in cells or signs.get(at, " ") not in strokes
+        )
+        if length and end in cells:
+            links.append((cell, cells[end]))
+    return links if any(one[0] != other[0] for one, other in links) else []
+
+
+def _rearrange(layout: Layout, moved: dict[Cell, Cell]) -> None:
+    layout.tokens = {new: layout.tokens[old] for old, new in moved.items()}
+    layout.drawn_at = {new: new for new in moved.values()}
 
 
 class _Line(NamedTuple):
@@ -236,8 +314,8 @@ def _spaced(offsets: list[int]) -> list[float]:
     return places
 
 
-def _labels(candidates: list[list[str]], count: int) -> list[str]:
-    fitting = (one for one in candidates if len(set(one)) == len(one) == count > 1)
+def _labels(candidates: list[list[str]], length: int) -> list[str]:
+    fitting = (one for one in candidates if len(set(one)) == len(one) == length > 1)
     return next((one for one in fitting if all(map(str.isalnum, one))), [])
 
 
@@ -259,8 +337,8 @@ def _ragged(layout: Layout, lines: dict[int, _Line], marks: set[str]) -> Layout 
     xs = [[(offset - margin) / pitch for offset in row] for row in offsets]
     staggered = any(x % 1 for row in xs for x in row)
     for row, (line, cells) in enumerate(rows.items()):
-        for count, (place, _) in enumerate(cells):
-            cell = row, count if staggered else xs[row][count]
-            layout.tokens[cell], layout.drawn_at[cell] = (line, place), (row, xs[row][count])
+        for index, (place, _) in enumerate(cells):
+            cell = row, index if staggered else xs[row][index]
+            layout.tokens[cell], layout.drawn_at[cell] = (line, place), (row, xs[row][index])
     layout.rectangular = False
     return layout

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from plywise.game import Json
 from plywise.games.custom.clickable.layout import Marks
+from plywise.search.tree.pictures import CHESSMEN
 
 EMPTY_MARKS = (".", "·", "", "None", "_", "-", "⋅", "∙", "□", "⬜", "🟩", "🟦", "⬛", "+", "0", "*")
 """Of those that a game uses, the first is its empty cell."""
@@ -15,6 +16,7 @@ COLOURS = {
     "red": ("r", "red", "🔴"),
     "yellow": ("y", "yellow", "🟡"),
 }
+BARS = {"across": "-_=─━═—", "down": "|│┃║"}
 MOSTLY = 0.8
 
 
@@ -44,6 +46,14 @@ class Pieces:
         self._scenery = set(start) - self._used
         """Walls, and squares that are never played on."""
         self._empty = self._empty_marks(start, plies)
+        self._bars = {
+            mark: way
+            for mark in self._used - self._empty
+            for way, signs in BARS.items()
+            if mark and set(mark) <= set(signs)
+        }
+        self.are_lines = len(set(self._bars.values())) == len(BARS)
+        """Whether the players draw lines between points, as in Dots and Boxes."""
         self.are_counts = sum(mark.isdigit() for mark in self._used - self._empty) > 3
         self._owners = {
             mark: player
@@ -59,8 +69,9 @@ class Pieces:
         ]
 
     def _empty_marks(self, start: list[str], plies: Sequence[Ply]) -> set[str]:
-        if len(set(start)) == len(start):  # Each empty cell shows its own number.
-            return set(start)
+        written = {mark for ply in plies for mark in changes(ply.before, ply.after).values()}
+        if len(set(start)) == len(start) and not written <= set(start):
+            return set(start)  # Each empty cell shows its own number.
         blanks = [mark for mark in self._used if mark[:1] * len(mark) == mark and mark[:1] in ".-_"]
         usual = [mark for mark in (*EMPTY_MARKS, *blanks) if mark in self._used][:1]
         counts = [(Counter(ply.before.values()), ply.choices) for ply in plies]
@@ -73,7 +84,11 @@ class Pieces:
         return {*usual, *hints}
 
     def is_empty(self, mark: str) -> bool:
-        return not mark or mark in self._empty or (mark in self._scenery and mark in EMPTY_MARKS)
+        unplayed = mark in self._scenery and mark in EMPTY_MARKS and not self.are_lines
+        return not mark or mark in self._empty or unplayed
+
+    def is_line(self, mark: str) -> bool:
+        return self.are_lines and mark in self._bars
 
     def owner(self, mark: str) -> int | None:
         """A king that no random game crowned belongs with the men of the same letter."""
@@ -91,7 +106,9 @@ class Pieces:
         return _colour(self._marks_of(player)[0]) if self._families(player) == 1 else None
 
     def look(self, mark: str) -> Json:
-        """A stone's `colour`, if it is drawn as one, and any `text`."""
+        """A stone's `colour`, if it is drawn as one, and any `text`; or a line's direction."""
+        if self.is_line(mark):
+            return {"colour": None, "text": "", "line": self._bars[mark]}
         owner = self.owner(mark)
         if owner is None:
             colour = None if self.are_counts or mark in self._scenery else _colour(mark)
@@ -102,6 +119,8 @@ class Pieces:
             }
         crown = "♛" * (mark != self._marks_of(owner)[0])
         text = crown if self._families(owner) == 1 else mark
+        if {"K", "k"} <= self._used <= CHESSMEN.keys() | self._empty:
+            text = CHESSMEN.get(mark.lower(), mark) + "\ufe0e"
         return {"colour": self.colours[owner], "text": text, "player": owner}
 
 

@@ -62,7 +62,9 @@ class _Board:
     def __init__(self, printed: layout.Layout | None, plies: list[Ply], hooked: bool) -> None:
         self.layout = printed
         self.pieces = Pieces(plies)
-        self.coordinates = gestures.find_coordinates(plies)
+        self.coordinates = gestures.find_coordinates(plies, self.pieces)
+        self.names_too_little = 2 * sum(map(self._names_too_little, plies)) > len(plies)
+        """Whether moves name only a piece, its end or one cell of it, and gestures need more."""
         found = [self._inferred(ply) for ply in plies]
         moved = [one for ply, one in zip(plies, found, strict=True) if ply.before != ply.after]
         self.clickable = hooked or sum(map(bool, moved)) >= MOSTLY * len(moved)
@@ -120,15 +122,19 @@ class _Board:
     def _inferred(self, ply: Ply) -> Gesture | None:
         changed = changes(ply.before, ply.after)
         seen = gestures.from_changes(ply.before, changed, self.pieces, ply.player)
-        if self.coordinates and changed and not (seen and seen.unordered):
-            path = self.coordinates.path(ply.move)
-            # A move that names only its piece or only its end may still be a drag.
-            return (
-                seen
-                if seen and len(path) < len(seen.path)
-                else gestures.along(path, changed) or seen
-            )
-        return seen
+        named = self.coordinates.path(ply.move) if self.coordinates and changed else ()
+        if seen and (
+            (self.names_too_little and len(named) < len(seen.path))
+            or (seen.unordered and set(named) == set(seen.path))
+        ):
+            return seen
+        return gestures.along(named, changed) or seen
+
+    def _names_too_little(self, ply: Ply) -> bool:
+        changed = changes(ply.before, ply.after)
+        seen = gestures.from_changes(ply.before, changed, self.pieces, ply.player)
+        named = self.coordinates.path(ply.move) if self.coordinates else ()
+        return bool(seen and len(named) < len(seen.path))
 
     def moves(
         self, notation: Notation[Game], position: Game, marks: Marks
@@ -160,6 +166,7 @@ class _Board:
         if self.coordinates and self.coordinates.paired and not (rows or columns):
             rows, columns = self.coordinates.labels(self.lettered)
         lit = _cells_from(own, "highlights") if protocol.has_method(own, "highlights") else []
+        numbers = {cell: number for number, cell in enumerate(marks)}
         cells = [
             {
                 "x": x - left,
@@ -170,26 +177,30 @@ class _Board:
             }
             for ((row, column), mark), (y, x) in zip(marks.items(), places, strict=True)
         ]
-        hexagonal = any(x % 1 == 0.5 for _, x in places)
-        style = (
-            "drop"
-            if self.drops
-            else "hexagonal"
-            if hexagonal
-            else "checkered"
-            if self.slides
-            else "plain"
-        )
         return {
             "cells": cells,
-            "style": style,
+            "style": self._style(places),
             "labelled": [bool(rows), bool(columns)],
             "colours": self.pieces.colours,
+            "links": [[numbers[cell] for cell in link] for link in printed.links]
+            if printed
+            else [],
             "dark": self.dark_parity,
             "nearest": self.nearest,
             "highlights": [number for number, cell in enumerate(marks) if cell in lit],
             "captions": printed.captions(_text(notation, position)) if printed else [],
         }
+
+    def _style(self, places: Sequence[Cell]) -> str:
+        if self.drops:
+            return "drop"
+        if self.pieces.are_lines or (self.layout and self.layout.links):
+            return "lines"
+        if any(x % 1 == 0.5 for _, x in places):
+            return "hexagonal"
+        return (
+            "checkered" if self.slides and (not self.layout or self.layout.rectangular) else "plain"
+        )
 
 
 def _label(labels: list[str], index: float) -> str:

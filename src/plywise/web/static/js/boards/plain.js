@@ -41,6 +41,7 @@ export function create(host) {
         buttons(moves.filter((/** @type {GridMove} */ move) => !move.path)),
       ],
     );
+    if (question) tray.scrollIntoView({ block: "nearest" });
   }
 
   return {

@@ -64,7 +64,7 @@ export class Drawing {
 
   /** The empty board, with its coordinates. */
   ground() {
-    const { cells, labelled, style } = this.board;
+    const { cells, labelled, links, style } = this.board;
     const [width, height] = this.size;
     /** @type {(key: "row" | "column", axis: number, sign: number) => number[]} */
     const outermost = (key, axis, sign) => [
@@ -85,6 +85,10 @@ export class Drawing {
           style === "checkered" && (Math.round(x) + Math.round(y)) % 2 === this.board.dark;
         return this.tile(index, classes("tile", dark && "dark"));
       }),
+      links.map(([from, to]) =>
+        s("path", { class: "link", d: `M${this.centres[from]}L${this.centres[to]}` }),
+      ),
+      [...new Set(links.flat())].map((index) => this.disc(index, "lattice-point", 0.14)),
       labelled[0] && outermost("row", 0, -1).map((one) => name(one, cells[one].row, [-out, 0])),
       labelled[1] && outermost("column", 1, 1).map((one) => name(one, cells[one].column, [0, out])),
     ];
@@ -97,8 +101,13 @@ export class Drawing {
    */
   piece(index, mark, more) {
     if (!Object.hasOwn(this.board.pieces, mark)) return undefined;
-    const { colour, text, scenery } = this.board.pieces[mark];
+    const { colour, text, scenery, line } = this.board.pieces[mark];
     const [cx, cy] = this.centres[index];
+    if (line) {
+      const [dx, dy] = line === "across" ? [this.cell, 0] : [0, this.cell];
+      return s("path", { class: "drawn-line", d: `M${cx - dx} ${cy - dy}L${cx + dx} ${cy + dy}` });
+    }
+    if (scenery && this.board.style === "lines") return this.disc(index, "lattice-point", 0.3);
     const r = this.cell * (this.board.style === "drop" ? 0.43 : 0.41);
     const size = this.cell * Math.min(0.5, 1.2 / Math.max(1, [...text].length));
     const square = { x: cx - r, y: cy - r, width: 2 * r, height: 2 * r, rx: r / 5 };

@@ -4,7 +4,9 @@ interface GridBoard {
   cells: { x: number; y: number; mark: string; row: string; column: string }[];
   /** By mark. An empty cell's mark is not here. */
   pieces: Record<string, GridPiece>;
-  style: "plain" | "checkered" | "drop" | "hexagonal";
+  style: "plain" | "checkered" | "drop" | "hexagonal" | "lines";
+  /** Pairs of cells that a line of the board joins. */
+  links: [number, number][];
   labelled: [rows: boolean, columns: boolean];
   colours: string[];
   /** On a checkered board, the parity of x + y on the dark squares. */
@@ -20,6 +22,8 @@ interface GridPiece {
   text: string;
   player?: number;
   scenery?: boolean;
+  /** For a line that a player has drawn through the cell. */
+  line?: "across" | "down";
 }
 
 interface GridMove {
