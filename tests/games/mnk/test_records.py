@@ -45,6 +45,7 @@ def read(text, game="gomoku", **options):
         (sgf(WIN), "gomoku"),
         (sgf(WIN, "GM[1]SZ[15]"), "gomoku"),
         (sgf(WIN, "GM[5]SZ[15]RU[Renju]"), "gomoku:renju"),
+        (sgf(WIN, "GM[4]RU[4]"), "gomoku:renju"),
         (sgf(WIN, "GM[1]", 19), "gomoku:19"),
         (sgf(WIN, "GM[4]RU[Gomoku Standard]C[a \\] ;B[aa\\]]"), "gomoku:standard"),
         (sgf(WIN, colours="WB"), "gomoku"),
@@ -80,6 +81,11 @@ def test_an_unstated_rule_follows_from_the_moves_or_the_option():
     (game,), (problem,) = read(psq(OVERLINE), rule="renju")
     assert game.moves == OVERLINE[:-1]
     assert "d1 is forbidden" in problem
+
+
+def test_an_opening_in_a_private_property_is_not_passed_over():
+    found, (problem,) = read("(;GM[4]SZ[15];QPR[hh,hg,jf];QSLW[ig];B[gg];W[ii])")
+    assert (found, "QPR" in problem) == ([], True)
 
 
 def test_stones_may_be_set_up():

@@ -23,6 +23,8 @@ _GAME = re.compile(r"GM\s*\[\s*([0-9]+)\s*\]")
 _FIVE_IN_A_ROW = re.compile("gomoku|renju|renlib|wuzi|omok|gobang|piskvor|五子|五目|连珠|連珠")
 _GO_RULES = re.compile("japanese|chinese|korean|aga|tromp")
 _POINT = re.compile(r"([a-z])(?:([a-z])|([0-9]{1,2}))")
+_QUEST_OPENING = {"QPR", "QSLW"}
+"""Gomoku Quest's own properties for the first stones, which no specification describes."""
 _GOMOKU_SIDES = (15, 20)
 _RESULTS = {"b+": "1-0", "w+": "0-1", "0": "1/2-1/2", "dr": "1/2-1/2", "ji": "1/2-1/2"}
 
@@ -69,6 +71,8 @@ def _game(nodes: list[Node], line: int) -> Transcript:
     kind, rules = root.get("GM", "1"), root.get("RU", "").lower()
     if kind not in ("1", "4", "5"):
         raise InputError(f"GM[{kind[:9]}] is not Gomoku")
+    if any(node.keys() & _QUEST_OPENING for node in nodes):
+        raise InputError("its opening is in Gomoku Quest's QPR property; write it as B and W moves")
     size = re.fullmatch(
         r"([0-9]{1,4})(?: ?[:x] ?([0-9]{1,4}))?",
         root.get("SZ", "19" if root.get("GM") == "1" else "15"),

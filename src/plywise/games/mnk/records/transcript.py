@@ -13,6 +13,8 @@ _RULE_WORDS = {
     "freestyle": r"free[ _-]?style|fastgame|无禁|\bfree\b",
     "standard": "standard|exact",
 }
+_RULE_CODES = {"0": "freestyle", "1": "standard", "4": "renju"}
+"""Gomocup's numbers, which match managers write in place of a name."""
 _OTHER_GAMES = re.compile(r"\b(caro|pente|connect ?6|ninuki|keryo)(?![a-z])")
 
 
@@ -51,4 +53,4 @@ def rule_in(words: str) -> str | None:
     found = (
         rule for rule, names in _RULE_WORDS.items() if re.search(f"(?<![a-z])({names})", words)
     )
-    return next(found, None)
+    return next(found, _RULE_CODES.get(words.strip()))
