@@ -98,6 +98,23 @@ def test_a_folder_enters_every_student_even_one_whose_file_is_broken(tmp_path):
     assert "cy.py has no 'agent'" in shown
 
 
+def test_a_student_may_hand_in_a_folder_or_a_class(tmp_path):
+    files = {
+        "Ann Lee/main.py": "from tools import pick\ndef agent(position, _): return pick(position)",
+        "Ann Lee/tools.py": "def pick(position): return min(position.moves())",
+        "ben.py": "class Bot:\n    def choose(self, position, _): return max(position.moves())",
+        "cy/notes.txt": "",
+        "di.ipynb": "{}",
+    }
+    for name, source in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(source)
+    said = []
+    result = tournament("connect4", tmp_path, games=2, workers=1, say=said.append)
+    assert ({row.player for row in result.table}, result.forfeits) == ({"Ann Lee", "ben"}, [])
+    assert said == ["Not entered, having no .py file that defines agent(): di.ipynb, cy"]
+
+
 class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()

@@ -42,9 +42,10 @@ def _each(listed: Iterable[object], rules: str, say: Callable[[str], None]) -> I
         found = _FOLDER.fullmatch(words)
         if found and os.path.isdir(found[1]) and found[1].lower() not in ALGORITHMS:
             settings = read_settings(found[3].split(",") if found[3] else [])
-            for file in _agent_files(Path(found[1]), found[2] or "agent", rules, say):
+            files = _agent_files(Path(found[1]), found[2] or "agent", rules, say)
+            for file, name in files.items():
                 code = UserFile.read(file, found[2] or "")
-                yield player(code, **(settings | {"name": file.stem}))
+                yield player(code, **(settings | {"name": name}))
         elif isinstance(who, Mapping):
             yield from (player(one, name=name) for name, one in who.items())
         elif type(who) in (list, tuple):
@@ -57,23 +58,39 @@ def _each(listed: Iterable[object], rules: str, say: Callable[[str], None]) -> I
             yield who
 
 
-def _agent_files(folder: Path, name: str, rules: str, say: Callable[[str], None]) -> list[Path]:
-    """The folder's Python files, less the game's own and those that only serve the others."""
-    files = sorted(
-        file
-        for file in folder.iterdir()
-        if file.suffix.lower() == ".py" and file.is_file() and file.name[0] not in "._"
-    )
+def _agent_files(
+    folder: Path, name: str, rules: str, say: Callable[[str], None]
+) -> dict[Path, str]:
+    """Each agent's file and name. A student hands in one file, or a folder with helpers in it."""
     defines = re.compile(rf"^(?:(?:def|class) +{name}\b|{name} *[:=])".encode(), re.MULTILINE)
+    files = _listed(folder, ".py")
     helpers = {helper for file in files for helper in helpers_of(file)}
-    agents = [
-        file
+    agents = {
+        file: file.stem
         for file in files
         if str(file.resolve()) != rules
         and (file not in helpers or defines.search(file.read_bytes()))
-    ]
-    if not agents:
-        raise InputError(f"{folder} holds no agents; each is a .py file that defines {name}()")
+    }
     if skipped := [file.name for file in files if file not in agents]:
         say(f"Not entered, being the game or imported by an agent: {', '.join(skipped)}")
+    unused = _listed(folder, ".ipynb", ".zip")
+    for inner in filter(Path.is_dir, _listed(folder)):
+        files = _listed(inner, ".py")
+        own = [file for file in files if file.stem == name]
+        own = own or [file for file in files if defines.search(file.read_bytes())]
+        agents |= {file: inner.name + f"/{file.stem}" * (len(own) > 1) for file in own}
+        unused += [] if own else [inner]
+    if unused:
+        names = ", ".join(one.name for one in unused)
+        say(f"Not entered, having no .py file that defines {name}(): {names}")
+    if not agents:
+        raise InputError(f"{folder} holds no agents; each is a .py file that defines {name}()")
     return agents
+
+
+def _listed(folder: Path, *suffixes: str) -> list[Path]:
+    """The files with one of the suffixes, or else all entries. Hidden ones are left out."""
+    entries = sorted(one for one in folder.iterdir() if one.name[0] not in "._")
+    return [
+        one for one in entries if not suffixes or (one.suffix.lower() in suffixes and one.is_file())
+    ]

@@ -60,6 +60,15 @@ class UserFile:
             if isinstance(value, FunctionType) and value.__module__ == module.__name__
         }
         public = [key for key in functions if not key.startswith("_")]
+        choosers = {
+            value
+            for value in vars(module).values()
+            if isinstance(value, type)
+            and value.__module__ == module.__name__
+            and hasattr(value, "choose")
+        }
+        if not self.name and usual_name == "agent" and len(choosers) == 1:
+            return choosers.pop()
         if not self.name and len(public) == 1:
             return functions[public[0]]
         has = f"; its functions are {', '.join(public)}" if public else ""
