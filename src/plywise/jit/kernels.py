@@ -15,7 +15,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., object])
 
-_building = threading.RLock()
+building = threading.RLock()
 _listeners: list[Callable[[str, bool], None]] = []
 
 
@@ -39,6 +39,18 @@ def on_compile(listener: Callable[[str, bool], None]) -> Iterator[None]:
         yield
     finally:
         _listeners.remove(listener)
+
+
+@contextmanager
+def announced(name: str) -> Iterator[None]:
+    """Tells the listeners of a compile."""
+    for listener in list(_listeners):
+        listener(name, True)
+    try:
+        yield
+    finally:
+        for listener in list(_listeners):
+            listener(name, False)
 
 
 class Proxy:
@@ -94,7 +106,7 @@ class Kernel(Generic[P, R]):
         if version is None or era != digest.era():
             if any(_proxies(arguments)):
                 return self._through_proxies(arguments)
-            with _building:
+            with building:
                 version = self._build(arguments)
                 self._versions[kinds] = digest.era(), version
         return version
@@ -129,13 +141,8 @@ class Kernel(Generic[P, R]):
     def _compile(self, name: str, key: str, arguments: tuple[object, ...]) -> cache.Compiled:
         from plywise.jit.backend import linker
 
-        for listener in list(_listeners):
-            listener(name, True)
-        try:
+        with announced(name):
             compiled = linker.build(self.plain, arguments, key, self.allocates)
-        finally:
-            for listener in list(_listeners):
-                listener(name, False)
         cache.write(name, key, compiled)
         return compiled
 

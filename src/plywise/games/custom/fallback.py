@@ -13,8 +13,8 @@ from plywise.base.entry import Variant
 from plywise.errors import PlywiseError
 from plywise.game import Analysis, Game, Request, Solution
 from plywise.games.custom import blame, playout, watchdog
-from plywise.games.custom.rules import Mode, UserPosition
-from plywise.jit.errors import Obstacle, Trap
+from plywise.games.custom.rules import Mode, UserPosition, obstacle_of
+from plywise.jit.errors import Trap
 
 T = TypeVar("T")
 
@@ -46,18 +46,18 @@ def guarded(
     if not isinstance(position, UserPosition):
         return work(ran_compiled(position, compiled))
     rules = position.rules
+    rules.notice_edits()
     with watchdog.watching(seconds), blame.blaming_rules():
         while compiled and rules.compiles(position):
             mode = rules.mode
             try:
                 return work(True)
             except jit.CompileError as error:
-                place = error.places[-1] if error.places else position.code_of("play")
-                rules.give_up(position, mode, [Obstacle(*place, error.reason)])
+                rules.give_up(mode, [obstacle_of(error, position)])
             except _RAISED_BY_RULES as error:
                 if mode is not Mode.DIRECT or isinstance(error, PlywiseError):
                     raise
-                rules.give_up(position, mode, [])  # The next mode can name the line and the moves.
+                rules.give_up(mode, [])  # The next mode can name the line and the moves.
         if compiled:
             rules.warn_if_slow()
         return work(False)

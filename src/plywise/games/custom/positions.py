@@ -58,6 +58,10 @@ class Position(jit.Proxy):
     """Stands for the class's `evaluate`."""
     numbered_fields: ClassVar[bool] = False
     """Whether the places of its fields count from 0, as those of a NamedTuple of numbers do."""
+    hook_names: ClassVar[tuple[str, ...]] = ()
+    """The optional methods that the user's class has."""
+    packed: tuple[object, jit.Array] | None = None
+    """A lowered program, and this position as that program takes it."""
 
     def __init__(self, own: Own, trail: Trail | None = None) -> None:
         self.own = own

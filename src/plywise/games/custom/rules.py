@@ -11,10 +11,13 @@ from collections.abc import Callable, Hashable, Sequence
 from plywise import jit
 from plywise.errors import RulesWarning
 from plywise.games.custom import direct, playout, protocol
+from plywise.games.custom.lowered import Lowered
 from plywise.games.custom.positions import HOOK_METHODS, Own, Position
 from plywise.jit import digest
-from plywise.jit.errors import Obstacle
+from plywise.jit.errors import Obstacle, Trap
 from plywise.jit.frontend import canonical
+from plywise.jit.frontend.native import Fault
+from plywise.jit.frontend.packing import Unpackable
 from plywise.search import hooks
 
 SAMPLE_GAMES = 3
@@ -54,11 +57,14 @@ class Rules:
         self.mode = self._first_mode = first_mode
         self._era = digest.era()
         self._checked: set[Hashable] = set()
+        self.lowered: Lowered | None = None
+        self._samples: list[Position] = []
+        """Positions that have shown the program classes and fields."""
         self._lock = threading.RLock()
         self._warned: set[str] = set()
         members: dict[str, object] = {name: HOOK_METHODS[name] for name in hook_names}
         members |= dict(protocol.constants_of(own)) | {"rules": self, "evaluation": evaluation}
-        members["numbered_fields"] = numeric
+        members |= {"numbered_fields": numeric, "hook_names": hook_names}
         members.setdefault("key", _content_key)
         self.wrapper: type[UserPosition] = type(self.name, (UserPosition,), members)
 
@@ -66,15 +72,30 @@ class Rules:
         """Settles the mode, by comparing a few random games with the interpreter's."""
         with self._lock:
             if self._era != digest.era():
-                self.mode, self.obstacles, self._checked = self._first_mode, [], set()
-            if self.mode is not Mode.INTERPRETED and self._case(start) not in self._checked:
+                self._begin_again()
+            if self.mode is not Mode.INTERPRETED and not self._covers(start):
                 self._settle(start)
             self._era = digest.era()
             return self.mode is not Mode.INTERPRETED
 
-    def _case(self, position: Position) -> Hashable:
-        """What has been checked for one position holds for all that share this."""
-        return digest.kind_of(position.own) if self.mode is Mode.DIRECT else self.mode
+    def notice_edits(self) -> None:
+        """Those to what a lowered program depends on, which is more than `digest` watches."""
+        with self._lock:
+            if self.mode is Mode.LOWERED and self.lowered and not self.lowered.is_current():
+                self._begin_again()
+
+    def _begin_again(self) -> None:
+        self.mode, self.obstacles, self._checked = self._first_mode, [], set()
+        self.lowered, self._samples = None, []
+
+    def _covers(self, position: Position) -> bool:
+        """Whether what has been checked so far holds for a position."""
+        if self.mode is Mode.DIRECT:
+            return digest.kind_of(position.own) in self._checked
+        try:
+            return self.lowered is not None and self.lowered.packed(position) is not None
+        except Unpackable:
+            return False
 
     def _settle(self, start: UserPosition) -> None:
         dice = random.Random(0)
@@ -86,15 +107,28 @@ class Rules:
             fits = all(direct.holds_only_numbers(position.own) for position in reached)
             fits &= all(canonical.is_own_code(move) for line in lines for move in line)
             if fits and direct.agrees(start, lines):
-                self._checked.add(self._case(start))
+                self._checked.add(digest.kind_of(start.own))
                 return
-        self.give_up(start, self.mode, [])
+            self.give_up(Mode.DIRECT, [])
+        self._samples += reached
+        try:
+            self.lowered, self._era = Lowered(start, self._samples), digest.era()
+            obstacles = self.lowered.obstacles or _disagreements(start, lines)
+        except jit.CompileError as error:
+            obstacles = [obstacle_of(error, start)]
+        except BaseException:
+            self.lowered = None
+            raise
+        if obstacles:
+            self.give_up(Mode.LOWERED, obstacles)
 
-    def give_up(self, position: Position, mode: Mode, obstacles: list[Obstacle]) -> None:
-        """Moves to the next mode down."""
-        file, line = position.code_of("play")
-        self.mode = Mode.INTERPRETED
-        self.obstacles = obstacles or [Obstacle(file, line, "all but a NamedTuple of numbers")]
+    def give_up(self, mode: Mode, obstacles: list[Obstacle]) -> None:
+        """Moves down from a mode, unless another thread has done so."""
+        with self._lock:
+            if self.mode is mode is Mode.DIRECT:
+                self.mode = Mode.LOWERED
+            elif self.mode is mode:
+                self.mode, self.obstacles = Mode.INTERPRETED, obstacles
 
     def difference(self, start: UserPosition, line: Sequence[int]) -> tuple[int, str] | None:
         return playout.first_difference(start, line) if self.compiles(start) else None
@@ -132,10 +166,32 @@ class UserPosition(Position):
     rules: Rules
 
     def compiled_form(self) -> object:
-        return self.own if self.rules.compiles(self) else None
+        rules = self.rules
+        if not rules.compiles(self):
+            return None
+        return rules.lowered.handle(self) if rules.lowered else self.own
+
+    def explain(self, trap: Trap) -> Exception:
+        if not (isinstance(trap, Fault) and self.rules.lowered):
+            return trap
+        file, line, what = self.rules.lowered.explain()
+        return jit.CompileError(what, [(file, line)])
 
     def __reduce__(self) -> tuple[object, ...]:
         return wrapped, (self.own, type(self).evaluation)
+
+
+def _disagreements(start: UserPosition, lines: Sequence[Sequence[int]]) -> list[Obstacle]:
+    for line in lines:
+        if difference := playout.first_difference(start, line):
+            method = difference[1].partition("(")[0]
+            what = f"{difference[1]}, whose result may depend on the order of a set"
+            return [Obstacle(*start.code_of(method), what)]
+    return []
+
+
+def obstacle_of(error: jit.CompileError, position: Position) -> Obstacle:
+    return Obstacle(*(error.places[-1] if error.places else position.code_of("play")), error.reason)
 
 
 def _content_key(position: UserPosition) -> int:

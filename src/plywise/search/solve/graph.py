@@ -29,6 +29,8 @@ _VACANT = -1
 _MOST_ITEMS = 2**30
 _LEAST_EVENTS = 4096
 """Room for a chance node's events, which `max_moves` need not cover."""
+_ARRAY_BYTES = 200
+"""What compiled code needs for an array, besides its items."""
 _PROBABILITY_SLACK = 1e-6
 
 KeyOf = Callable[[Effort, Game], int]
@@ -107,7 +109,20 @@ def new_graph(root: Game, effort: Effort, memory_mb: int, compiled: bool) -> Gra
     )
 
 
+@jit.hook
+def stored(position: Game) -> Any:
+    """A position in a form that lasts, for a game whose positions live on a stack."""
+    return position
+
+
+@jit.hook
+def restored(root: Game, kept: Any) -> Game:
+    return kept  # type: ignore[no-any-return]
+
+
 def _bytes_of(value: Any, compiled: bool) -> int:
+    if compiled and (packed := getattr(value, "packed", None)):
+        return _ARRAY_BYTES + int(packed[1].nbytes)
     if compiled:
         return sum(_bytes_of(item, True) for item in value) if isinstance(value, tuple) else 8
     if isinstance(value, jit.Struct):
@@ -124,7 +139,7 @@ def explore(graph: Graph, root: Game, key_of: KeyOf, list_moves: ListMoves) -> b
     graph.rehash(_FIRST_SLOTS)
     _node_of(graph, root, key_of)
     # The positions of the nodes not yet expanded, in order, but for those where the game is over.
-    level, done = [root], 0
+    level, done = [stored(root)], 0
     following = level[:0]
     node = ROOT
     while node < graph.size:
@@ -132,7 +147,7 @@ def explore(graph: Graph, root: Game, key_of: KeyOf, list_moves: ListMoves) -> b
         if graph.players[node] != ENDED:
             if done == len(level):
                 level, following, done = following, level[:0], 0
-            position = level[done]
+            position = restored(root, level[done])
             done += 1
             for index in range(_branches(graph, position, list_moves)):
                 if graph.effort.spent() or not graph.fits(len(level) + len(following)):
@@ -141,7 +156,7 @@ def explore(graph: Graph, root: Game, key_of: KeyOf, list_moves: ListMoves) -> b
                 child = position.play(move)
                 target = _node_of(graph, child, key_of)
                 if target == new_node and graph.players[target] != ENDED:
-                    following.append(child)
+                    following.append(stored(child))
                 if node == ROOT:
                     graph.root_moves[index] = move
                 graph.targets[graph.edges] = target

@@ -1,0 +1,118 @@
+"""Part of pass 4: lowers what a `for` loop runs over. The usual iterators need no object."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+
+from plywise.jit.frontend.passes.calls import Calls
+from plywise.jit.frontend.passes.desugar import UNKNOWN
+from plywise.jit.frontend.passes.targets import Shape
+
+Item = str | tuple["Item", ...]
+"""A value, or a tuple that has not been built since it may only be taken apart again."""
+Step = Callable[[], Item]
+"""Writes the code that finds the next item, or leaves the loop."""
+
+
+class Loops(Calls):
+    live: list[str]
+    """The temporaries that last from one statement to the next, which a `yield` must save."""
+
+    def lasting(self, text: str) -> str:
+        self.live.append(self.hold(text))
+        return self.live[-1]
+
+    def built(self, item: Item) -> str:
+        if isinstance(item, str):
+            return item
+        return self.hold(self.program.display("tuple", [self.built(part) for part in item]))
+
+    def iterate(self, node: ast.expr, leave: Callable[[], None]) -> Step:
+        if isinstance(node, ast.Call) and not any(
+            isinstance(one, ast.Starred) for one in node.args
+        ):
+            callee, given = self.known(node.func), node.args
+            named = {keyword.arg: keyword.value for keyword in node.keywords}
+            if callee is range and 1 <= len(given) <= 3:
+                return self._range(given, leave)
+            if callee is enumerate and given and named.keys() <= {"start"}:
+                start = given[1] if given[1:] else named.get("start", ast.Constant(0))
+                return self._enumerate(self.iterate(given[0], leave), start)
+            if callee is zip and given and not named:
+                steps = [self.iterate(part, leave) for part in given]
+                return lambda: tuple(step() for step in steps)
+            if callee is UNKNOWN and isinstance(node.func, ast.Attribute):
+                if node.func.attr == "items" and not given and not named:
+                    return self._items(node.func.value, leave)
+        return self._any(self.lasting(f"containers.iterable({self.read_only(node)})"), leave)
+
+    def _any(self, source: str, leave: Callable[[], None], index: str = "") -> Callable[[], str]:
+        index = index or self.lasting("0")
+
+        def step() -> str:
+            item = self.new_name()
+            with self.indented(f"if values.is_sequence({source})"):
+                with self.indented(f"if {index} >= values.length({source})"):
+                    leave()
+                self.write(f"{item} = values.item({source}, {index})")
+                self.write(f"{index} += 1")
+            with self.indented("else"):
+                self.write(f"{item} = resume({source})")
+                with self.indented(f"if {item} == values.DONE"):
+                    leave()
+            return item
+
+        return step
+
+    def _range(self, given: list[ast.expr], leave: Callable[[], None]) -> Step:
+        bounds = [self.hold(f"integers.as_index({self.value(part)})") for part in given]
+        start, stop, stride = ["0", *bounds, "1"] if len(bounds) == 1 else [*bounds, "1"][:3]
+        number, stop, stride = map(self.lasting, (start, stop, stride))
+        with self.indented(f"if {stride} == 0"):
+            self.write("raise ValueError")
+
+        def step() -> Item:
+            with self.indented(f"if {number} >= {stop} if {stride} > 0 else {number} <= {stop}"):
+                leave()
+            item = self.hold(f"{number} << 1")
+            self.write(f"{number} += {stride}")
+            self.write("machine.check_fuel(machine.FULL_TANK)")
+            return item
+
+        return step
+
+    def _enumerate(self, inner: Step, start: ast.expr) -> Step:
+        number = self.lasting(f"integers.as_index({self.value(start)})")
+
+        def step() -> Item:
+            item, index = inner(), self.hold(f"{number} << 1")
+            self.write(f"{number} += 1")
+            return index, item
+
+        return step
+
+    def _items(self, node: ast.expr, leave: Callable[[], None]) -> Step:
+        """A dict's own entries, so that the loop sees new values. Anything else has its method."""
+        table = self.lasting(self.read_only(node))
+        with self.indented(f"if values.kind({table}) != values.DICT"):
+            method = self.program.dispatcher("method", "items", Shape(0)).symbol
+            self.write(f"{table} = containers.iterable({method}({table}))")
+        index = self.lasting("0")
+        next_pair = self._any(table, leave, index)
+
+        def step() -> Item:
+            key, value = self.new_name(), self.new_name()
+            with self.indented(f"if values.kind({table}) == values.DICT"):
+                self.write(f"{index} = tables.next_live({table}, {index}) + 1")
+                with self.indented(f"if {index} > tables.used({table})"):
+                    leave()
+                self.write(f"{key} = tables.key_of(tables.entry_at({table}, {index} - 1))")
+                self.write(f"{value} = tables.value_of(tables.entry_at({table}, {index} - 1))")
+            with self.indented("else"):
+                pair = self.hold(f"containers.unpackable({next_pair()}, 2)")
+                self.write(f"{key} = containers.unpacked({pair}, 0)")
+                self.write(f"{value} = containers.unpacked({pair}, 1)")
+            return key, value
+
+        return step
