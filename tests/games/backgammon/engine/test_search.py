@@ -104,3 +104,10 @@ def test_a_certain_loss_is_resigned_and_only_a_fair_offer_is_accepted():
 def test_a_higher_level_wins():
     players = "engine:level=4", "engine:level=1"
     assert plywise.match("backgammon", *players, games=60, workers=1, cubeless=True).interval[0] > 0
+
+
+def test_the_search_finds_the_safe_plays_that_the_pruning_network_likes_little():
+    """With 3-1, 5-1 and 6-1 it prefers a loose hit. GNU Backgammon's rollout gives 0.964."""
+    position = "XGID=-aBCCBC-AA--a-a--bbccb----:0:0:1:00:0:0:1:0:10"
+    cube = plywise.analyse("backgammon", position, depth=3).cube
+    assert cube["no_double"] == pytest.approx(0.964, abs=0.025)

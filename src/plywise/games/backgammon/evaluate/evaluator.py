@@ -33,9 +33,9 @@ from plywise.games.backgammon.rules.movegen import HIGH_DIE, LOW_DIE, list_plays
 from plywise.learning import weights
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
-SHORTLIST = 5
-PRUNING_MARGIN = 2.0
-"""A play stays if the pruning network gives it at least e^-2 of the favourite's odds."""
+SHORTLIST = 8
+PRUNING_MARGIN = 3.5
+"""A play stays if the pruning network gives it at least e^-3.5 of the favourite's odds."""
 _MANY_CHECKERS_BACK = 5
 _MANY_DEAD_CHECKERS = 5
 _ACE_AND_DEUCE = 0b11
