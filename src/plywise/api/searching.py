@@ -149,10 +149,9 @@ def analyst_for(
 ) -> Analyst:
     if evaluate is None:
         return game.analyst()
-    from plywise.games.custom import evaluation, functions
+    from plywise.games.custom import evaluation
 
-    evaluation.check_evaluates(game, str(algorithm).strip().lower())
-    function = evaluate if callable(evaluate) else functions.user_code(evaluate).load("evaluate")
+    function = evaluation.read_evaluation(game, algorithm, evaluate)
     return evaluation.evaluating_analyst(game, function)
 
 

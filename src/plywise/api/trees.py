@@ -12,7 +12,7 @@ from plywise.base.entry import GENERIC_OPTIONS, checked_options
 from plywise.base.game_type import GameType
 from plywise.errors import InputError
 from plywise.game import CHANCE, Game, Json, Limit, Request
-from plywise.games.custom import fallback
+from plywise.games.custom import evaluation, fallback, loading
 from plywise.search import hooks, mcts
 from plywise.search.algorithms import ALGORITHMS
 from plywise.search.expectiminimax import full_tree_nodes
@@ -47,18 +47,20 @@ def tree(
     first: str = "max",
     bounds: tuple[float, float] | None = None,
     compiled: bool = True,
+    evaluate: evaluation.Evaluation | str | None = None,
     **options: object,
 ) -> SearchTree:
     """What a search does on a position, or on a tree such as `[[3, 12, 8], [2, 4, 6]]`.
 
     `nodes` is the number of simulations for "mcts". `order` ("given", "best" or "worst"), `first`
-    ("max" or "min") and `bounds` (for Star1 and Star2) apply to typed trees.
+    ("max" or "min") and `bounds` (for Star1 and Star2) apply to typed trees. `evaluate`, a function
+    or "FILE.py:NAME", stands for a game's estimate.
     """
     request = Request(Limit(depth, nodes=nodes), algorithm, seed=seed, compiled=compiled)
     if literal.is_literal(game):
-        if position is not None or depth is not None:
+        if position is not None or depth is not None or evaluate is not None:
             raise InputError(
-                "a typed tree is searched to its leaves: it takes no position or depth"
+                "a typed tree is searched to its leaves: it takes no position, depth or evaluation"
             )
         taken = [option for option in GENERIC_OPTIONS if "tree" in option.commands]
         request = replace(request, options=checked_options("a typed tree", taken, options))
@@ -68,18 +70,35 @@ def tree(
             "order, first and bounds apply only to a typed tree, such as [[3,12],[2,4]]"
         )
     found, position = games.resolve(game, position)
-    return record(found, position, replace(request, options=found.options("tree", options)))
+    request = replace(request, options=found.options("tree", options))
+    if evaluate is None:
+        return record(found, position, request)
+    function = evaluation.read_evaluation(found, algorithm, evaluate)
+    evaluation.check_gives_numbers(found, function)
+    if found.position_class:
+        own = found.notation.own_position(position)
+        return record(*games.resolve(loading.with_evaluation(found, function), own), request)
+    searched = evaluation.evaluated_position(position, function)
+    with loading.blaming_rules():  # A tree that can be drawn is too small to repay compiling.
+        return record(found, position, replace(request, compiled=False), searched)
 
 
-def record(game: GameType, position: Game, request: Request) -> SearchTree:
-    """`request.stop` ends the search with KeyboardInterrupt."""
+def record(
+    game: GameType, position: Game, request: Request, searched: Game | None = None
+) -> SearchTree:
+    """`request.stop` ends the search with KeyboardInterrupt.
+
+    `searched` is the same position with another evaluation, to be searched in its place.
+    """
     require_tree(game)
     request, notation = _checked(request, USUAL_DEPTH), game.notation
     if result := notation.result(position):
         raise InputError(f"the game is over ({result.reason}), so there is nothing to search")
 
     def work(compiled: bool) -> SearchTree:
-        found, recording, summary = _search(position, replace(request, compiled=compiled))
+        found, recording, summary = _search(
+            position if searched is None else searched, replace(request, compiled=compiled)
+        )
         stepwise, line = request.algorithm in STEPWISE, found.lines[0]
         limit = request.limit
         subject = "one turn" if stepwise else f"depth {limit.depth}"

@@ -56,6 +56,7 @@ def tree(
     depth: Depth = None,
     nodes: Annotated[int | None, typer.Option(help="Simulations, for mcts.")] = None,
     seed: Seed = None,
+    evaluate: Annotated[str | None, typer.Option(help="FILE.py:NAME, your own estimate.")] = None,
     max_nodes: Annotated[int | None, typer.Option(help="Fold what lies past this many.")] = None,
     order: Annotated[str, _option(help="Of the moves: given, best or worst.")] = "given",
     compare: Annotated[bool, _option("--compare", help="Count the nodes in each order.")] = False,
@@ -86,6 +87,7 @@ def tree(
         depth=depth,
         order=order,
         compiled=not interpreted,
+        evaluate=evaluate,
         **settings,
     )
     answer = {"algorithm": drawn.algorithm, "value": drawn.value, "best": drawn.best}

@@ -64,3 +64,18 @@ def test_it_decides_a_match_of_a_users_game_from_a_file_or_a_function(tmp_path):
     assert plywise.match(Nim(30), wise, "random", games=10, workers=1).wins >= 9
     with pytest.raises(plywise.InputError, match="ZeroDivisionError"):
         plywise.match(Nim(30), wise, blind, games=2, workers=1)
+
+
+def test_a_tree_is_drawn_with_it():
+    drawn = plywise.tree("connect4", depth=3, evaluate=edge)
+    assert (drawn.best, drawn.value) == ("1", minimax(plywise.position("connect4"), 3, edge))
+    own = plywise.tree(Nim(), depth=1, evaluate=lambda position: position[0] / 100, compiled=False)
+    assert own.value == pytest.approx((Nim()[0] - 1) / 100)
+
+
+def test_one_that_returns_no_number_is_named():
+    def forgetful(position):
+        pass
+
+    with pytest.raises(plywise.InputError, match=r"forgetful\(\) must return a number, not None"):
+        plywise.analyse("connect4", algorithm="alphabeta", evaluate=forgetful)

@@ -6,7 +6,7 @@ import random
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsFloat, cast
 
 from plywise import games, jit
 from plywise.base.analyst import Analyst
@@ -14,7 +14,7 @@ from plywise.base.entry import GAME_TREE
 from plywise.base.game_type import GameType
 from plywise.errors import InputError, PlywiseError, RulesWarning
 from plywise.game import Analysis, Game, Request
-from plywise.games.custom import loading
+from plywise.games.custom import functions, loading
 from plywise.search import hooks
 from plywise.search.algorithms import Searcher
 
@@ -32,8 +32,32 @@ def check_evaluates(game: GameType, algorithm: str) -> None:
         raise InputError(f"{algorithm} uses no evaluation; try alphabeta or engine")
 
 
+def read_evaluation(game: GameType, algorithm: str, given: Evaluation | str) -> Evaluation:
+    """The function itself, or the one that "FILE.py:NAME" names, if the search can take it."""
+    check_evaluates(game, str(algorithm).strip().lower())
+    function = given if callable(given) else functions.user_code(given).load("evaluate")
+    return cast(Evaluation, function)
+
+
+def evaluated_position(position: Game, function: Evaluation) -> Game:
+    """A built-in game's position, with the same moves, that the searches value by `function`."""
+    evaluated: Game = _wrapper(type(position), function)(position)
+    return evaluated
+
+
+def check_gives_numbers(game: GameType, function: Evaluation) -> None:
+    name = getattr(function, "__name__", "the evaluation")
+    if not callable(function):
+        raise InputError(f"an evaluation is a function of a position, not {function!r:.60}")
+    with loading.blaming_rules():
+        value = function(game.notation.own_position(game.notation.start()))
+    if not isinstance(value, SupportsFloat):
+        raise InputError(f"{name}() must return a number, not {value!r:.60}")
+
+
 def evaluating_analyst(game: GameType, function: Evaluation) -> Analyst:
     """An analyst of `game` whose searches value their leaves by `function`, for player 0."""
+    check_gives_numbers(game, function)
     if game.position_class:
         return _OfUsersGame(game, function)
     return _OfBuiltInGame(game, function)
