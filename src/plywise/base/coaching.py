@@ -7,6 +7,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from plywise.base import record as records
@@ -18,8 +19,12 @@ from plywise.game import CHANCE
 EXPLORER_PLIES = 50
 """The explorer knows this many moves of each game, counting both sides'."""
 
+SHORT_GAME_PLIES = 20
+"""Two players may well repeat a shorter game, move for move, on one day."""
+
 _DATE = re.compile(
-    r"(\d{4})[-./](\d{1,2}|\?\?)[-./](\d{1,2}|\?\?)(?:[ T](\d{1,2})[:.](\d\d)(?:[:.](\d\d))?)?"
+    r"(\d{4})(?!\d)"
+    r"(?:[-./](\d\d?)(?:[-./](\d\d?)(?:[ T](\d\d?)[:.](\d\d)(?:[:.](\d\d))?)?)?)?"
 )
 
 
@@ -38,7 +43,7 @@ class GameFacts:
     text: str
     """This game alone, with its comments, as a file that its reviewer reads with no option."""
     identity: Sequence[str]
-    """Equal for two records of one game, however each was saved or annotated, and for no others."""
+    """Equal for two records of one game, however each was saved or annotated."""
     date: str | None = None
     """From `iso_date`."""
     score: float | None = None
@@ -47,6 +52,8 @@ class GameFacts:
     opening: Opening | None = None
     moves: Sequence[tuple[int, str]] = ()
     """For the explorer: the first moves, each as the `position_key` before it and its name."""
+    occasion: Sequence[str] = ()
+    """From `occasion_of`: what tells apart games of one `identity`. A copy may lack some of it."""
 
 
 class Measure(NamedTuple):
@@ -107,16 +114,17 @@ class Coach:
         date = iso_date(f"{tags.get('Date', '')} {tags.get('Time', '')}")
         start = self.game.notation.format(positions[0])
         first = zip(positions[:EXPLORER_PLIES], record.moves, strict=False)
-        occasion = [date or "", tags.get("Round", ""), tags.get("Seed", "")]
+        marks, event = [tags.get("Round", ""), tags.get("Seed", "")], tags.get("Event", "")
         return GameFacts(
             reviewer.name_of(positions[0]),
             players,
             reviewer.write(record),
-            [*players, *occasion, start, *record.moves],
+            [*map(str.casefold, players), start, *record.moves, records.result_text(record.score)],
             date,
             record.score,
-            tags.get("Event", ""),
+            event,
             moves=[(self.position_key(at), name) for at, name in first if at.player != CHANCE],
+            occasion=occasion_of(date, marks, [event], len(record.moves)),
         )
 
     def position_key(self, position: object) -> int:
@@ -169,17 +177,32 @@ def text_key(text: str) -> int:
     return int.from_bytes(digest, "big", signed=True)
 
 
+def occasion_of(
+    date: str | None, marks: Sequence[str], titles: Sequence[str], plies: int
+) -> list[str]:
+    """When and where a game was played, with "" for what is not known.
+
+    `marks`, such as the round, always count. Each database words `titles`, such as the event, in
+    its own way, so they count only for a game that is short or has no date.
+    """
+    moment = [*re.split("[- ]", date or ""), "", "", ""][:4]
+    counted = plies < SHORT_GAME_PLIES or not date
+    return [*moment, *marks, *(title if counted else "" for title in titles)]
+
+
 def iso_date(written: str) -> str | None:
     """A date with the year first, and perhaps a time, as "2024-03-09" or "2024-03-09 18:05:00".
 
-    An unknown month or day, as in PGN's "2024.??.??", counts as the first.
+    An unknown month or day is left off: PGN's "2024.??.??" is "2024".
     """
     if not (found := _DATE.match(written.strip())):
         return None
-    year, month, day = (1 if "?" in part else int(part) for part in found.groups()[:3])
+    known = list(takewhile(bool, (int(part or 0) for part in found.groups()[:3])))
+    year, month, day = [*known, 1, 1][:3] if known else (0, 0, 0)
     hour, minute, second = (int(part or 0) for part in found.groups()[3:])
     try:
         moment = datetime.datetime(year, month, day, hour, minute, second)
     except ValueError:
         return None
-    return moment.isoformat(" ") if found[4] else moment.date().isoformat()
+    timed = found[4] and len(known) == 3
+    return moment.isoformat(" ") if timed else moment.isoformat()[: 1 + 3 * len(known)]

@@ -38,6 +38,7 @@ from plywise.study.review.files import describe
 from plywise.study.review.sources import named_game
 
 _COLOURS = {"inaccuracy": "cyan", "mistake": "yellow", "blunder": "red"}
+_ABBREVIATIONS = {"pr": "PR", "bbbv": "3BV"}
 
 PositionTime = Annotated[float | None, typer.Option("--time", help="Seconds for each position.")]
 RecordsGame = Annotated[
@@ -168,18 +169,21 @@ def error_words(label: str, verdict: Verdict | None, loss: float) -> str:
 
 
 def _heading(key: str) -> str:
-    return "PR" if key == "pr" else key.replace("_", " ")
+    return " ".join(_ABBREVIATIONS.get(word, word) for word in key.split("_"))
 
 
 def _show_totals(run: ReviewRun) -> None:
     for file in run.summary().files:
         totals = {key: value for key, value in file.items() if key not in ("file", "games")}
+        if "won" in totals:
+            won = totals.pop("won")
+            totals |= {"games won": f"{won:,} of {file['games']:,}"} if file["games"] > 1 else {}
         if totals:
             show(f"\n[bold]{safe(file['file'])}[/]")
         for key, value in totals.items():
             rows = value if isinstance(value, list) and value and isinstance(value[0], dict) else []
             if not rows:
-                show(f"{key.replace('_', ' ')}: {figure(value)}")
+                show(f"{_heading(key)}: {figure(value)}")
                 continue
             table = new_table("", *[">"] * len(rows))
             table.show_header = False

@@ -1,7 +1,9 @@
+import json
 import shutil
 import sqlite3
 import subprocess
 import sys
+import zipfile
 from contextlib import closing
 from pathlib import Path
 from unittest import mock
@@ -13,10 +15,11 @@ from study.coach.coached import FOOLS_MATE, HUNG_QUEEN, SCHOLARS_MATE, pgn, play
 
 import plywise
 from plywise.game import Result
+from plywise.games import find
 from plywise.study.coach import reading, reviewing
 from plywise.study.coach.public import open_collection
 from plywise.study.coach.selection import Selection
-from plywise.study.library import Action, Library, Seat, Setup
+from plywise.study.library import Action, Library, LiveGame, Seat, Setup
 
 
 def listed(*words):
@@ -34,10 +37,78 @@ def test_a_game_is_stored_once_however_it_was_saved(tmp_path):
     assert answer["waiting"] == 2
 
 
+LONG = (
+    "1. Nf3 Nf6 2. Ng1 Ng8 3. a3 a6 4. b3 b6 5. c3 c6 6. d3 d6 7. e3 e6 8. f3 f6 9. g3 g6 10. h3 h6"
+)
+ONLINE = {"Event": "Rated blitz", "Site": "https://example.org/1", "UTCTime": "18:00:00"}
+
+
+@pytest.mark.parametrize(
+    ("moves", "changes", "same"),
+    [
+        (LONG, {"Site": "?", "UTCTime": "?"}, True),
+        (LONG, {"Event": "My best games", "white": "ANN"}, True),
+        (LONG, {"date": "2024.??.??", "UTCTime": "?"}, True),
+        (LONG, {"Round": "3"}, True),
+        (LONG, {"UTCTime": "18:10:00"}, False),
+        (LONG, {"Site": "https://example.org/2"}, False),
+        (LONG, {"date": "2024.03.10"}, False),
+        (LONG, {"result": "1-0"}, False),
+        (FOOLS_MATE, {"Event": "Another"}, False),
+    ],
+)
+def test_a_copy_may_lack_tags_but_not_contradict_them(moves, changes, same):
+    first, second = pgn(moves, **ONLINE), pgn(moves, **ONLINE | changes)
+    for games in ((first, second), (second, first)):
+        assert store(*games, review=False).duplicates == same
+        assert store(*games, review=False).added == 0
+        open_collection().remove(Selection())
+
+
+def test_an_undated_copy_stands_for_only_one_dated_game():
+    games = [pgn(FOOLS_MATE, date=date) for date in ("?", "2024.01.01", "2024.01.02", "?")]
+    assert store(*games, review=False).added == 2
+
+
+def test_an_unknown_day_is_not_made_up():
+    store(pgn(FOOLS_MATE, date="1997.??.??"), pgn(HUNG_QUEEN, date="1998.05.??"), review=False)
+    assert [game["date"] for game in listed("--since", 1997)["games"]] == ["1998-05", "1997"]
+
+
+def test_an_archive_is_read_as_its_files_are(tmp_path):
+    with zipfile.ZipFile(tmp_path / "games.ZIP", "w") as archive:
+        archive.writestr("2024/games.pgn", pgn(FOOLS_MATE))
+        archive.writestr("__MACOSX/2024/._games.pgn", b"\0\5")
+        archive.writestr("README", "eggs")
+    (tmp_path / "broken.zip").write_bytes((tmp_path / "games.ZIP").read_bytes()[:-30])
+    files = [tmp_path / "broken.zip", tmp_path / "games.ZIP"]
+    imported = plywise.import_games(files, review=False)
+    review = plywise.review_games(files, depth=3, workers=1)
+    assert (imported.added, len(review.games), imported.problems) == (1, 1, review.problems)
+    assert [Path(problem["file"]).name for problem in review.problems] == ["broken.zip", "README"]
+
+
+def test_an_archive_past_the_limit_is_refused_unread(tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "games.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("games.pgn", " " * 2**21)
+    monkeypatch.setattr("plywise.text.MAX_FILE_BYTES", 2**20)
+    assert "over 1 MB" in plywise_cli("import", tmp_path / "games.zip").refusal
+
+
+def test_a_limit_applies_to_the_games_that_still_wait():
+    store(pgn(FOOLS_MATE), pgn(HUNG_QUEEN), depth=40, review=False)
+    store(pgn(FOOLS_MATE), depth=30, review=False)
+    queue = reviewing.ReviewQueue(open_collection())
+    assert [json.loads(queue.job(record).wanted)["depth"] for record in (1, 2)] == [30, 40]
+    assert plywise.import_games(depth=2, workers=1).reviewed == 2
+    assert listed("--id", 2)["effort"]["depth"] == 2
+
+
 def test_a_bad_game_is_reported_and_the_rest_are_kept():
     imported = store(pgn(FOOLS_MATE), pgn("1. e4 e5 2. Ke3 Nf6"), pgn(HUNG_QUEEN))
     assert (imported.added, imported.reviewed) == (2, 2)
     assert [problem["game"] for problem in imported.problems] == [2]
+    assert "not stored" in imported.problems[0]["message"]
     with pytest.raises(plywise.InputError, match="no recorded game"):
         store("eggs")
 
@@ -143,7 +214,7 @@ def test_an_export_holds_the_same_games(tmp_path):
     plywise_cli("library", "--annotated", "-o", tmp_path / "all.zip")
     shutil.unpack_archive(tmp_path / "all.zip", tmp_path / "all")
     assert "Blunder" in (tmp_path / "all" / "chess-games.pgn").read_text()
-    again = plywise.import_games(tmp_path / "all")
+    again = plywise.import_games(tmp_path / "all.zip")
     assert (again.added, again.duplicates, again.problems) == (0, 3, [])
     assert '<b>[red]"B"' in plywise_cli("library", "chess").out
 
@@ -178,7 +249,21 @@ def test_the_finished_games_of_a_released_library_join(library):
         database.executescript((Path(__file__).parents[1] / "library/format-1.sql").read_text())
     with open_collection().transaction() as database:
         joined = {row[0] for row in database.execute("SELECT saved_game FROM records")}
-    assert joined == {7, 9, 10}, "1 to 6 are unfinished, and 8 repeats 7 click for click"
+    assert joined == {7, 8, 9, 10}, "1 to 6 are unfinished"
+
+
+def test_a_game_of_the_app_is_not_imported_twice_and_then_outlives_its_saved_game():
+    saved_games, setup = Library(open_collection().database), Setup("chess", (Seat(), Seat()), 0)
+    for _ in range(2):
+        saved = saved_games.create(setup, ("You", "Ben"), None)
+        for ply, move in enumerate(("f2f3", "e7e5", "g2g4", "d8h4")):
+            result = Result(-1, "checkmate") if ply == 3 else None
+            saved = saved_games.append(saved, Action(ply % 2, move, move, 1), result)
+    exported = LiveGame(find("chess"), setup, saved_games.load(saved.id)[1]).record(saved)
+    assert (store(exported, review=False).duplicates, listed()["total"]) == (1, 2)
+    for number in (1, 2):
+        saved_games.delete(number)
+    assert listed()["total"] == 1
 
 
 def test_a_users_game_is_reviewed_only_when_it_is_named():

@@ -30,6 +30,25 @@ _SET_SIDES = (
     f"UPDATE records SET side = CASE WHEN second IS NULL OR first_folded {_IS_OWN} THEN 0 "
     f"WHEN second_folded {_IS_OWN} THEN 1 END"
 )
+_GAME_DIGITS = 32
+_SAME_GAME = (
+    f"SELECT id FROM records WHERE identity BETWEEN substr(:identity, 1, {_GAME_DIGITS}) "
+    f"AND substr(:identity, 1, {_GAME_DIGITS}) || '~' "
+    "AND (identity GLOB :identity OR :identity GLOB identity) ORDER BY identity != :identity"
+)
+# The fuller identity is kept, so that an undated copy stands for one dated game, not for all.
+_MET_AGAIN = (
+    "UPDATE records SET wanted = CASE WHEN reviewed IS NULL THEN :wanted ELSE wanted END, "
+    "identity = CASE WHEN :identity GLOB identity THEN :identity ELSE identity END, "
+    "saved_game = CASE WHEN :saved_game THEN saved_game END WHERE id = :id"
+)
+
+
+class Added(NamedTuple):
+    """The ids of games that were given to the library."""
+
+    new: list[int]
+    known: list[int]
 
 
 @dataclass(frozen=True)
@@ -73,37 +92,41 @@ class Collection:
     def game(self, name: str) -> GameType:
         if self.own_game and name == self.own_game.name:
             return self.own_game
-        if ".py" in name.lower():
-            raise InputError(f"{texts.quoted(name)} is a game of your own; name it in the command")
+        if not is_built_in(name):
+            raise InputError(f"{texts.quoted(name)} is not built in; name it in the command")
         return registry.built_in(name)
 
-    def add(self, games: Sequence[GameFacts], wanted: str, saved_game: int | None = None) -> int:
-        """Stores those that are new, in one transaction, to be reviewed as `wanted`."""
+    def add(self, games: Sequence[GameFacts], wanted: str, saved_game: int | None = None) -> Added:
+        """Stores those that are new, in one transaction. All with no review get the `wanted` one.
+
+        A game that was played in the app and is then imported outlives its saved game.
+        """
+        rows = [self._columns(facts, saved_game) | {"wanted": wanted} for facts in games]
         moves: list[tuple[int, int, str]] = []
-        added: list[tuple[int]] = []
+        added = Added([], [])
         with self.transaction(write=True) as database:
-            for facts in games:
-                row = self._columns(facts) | {"wanted": wanted, "saved_game": saved_game}
-                cursor = database.execute(
-                    f"INSERT INTO records ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) "
-                    "ON CONFLICT (identity) DO NOTHING",
-                    list(row.values()),
-                )
-                if cursor.rowcount and (record := cursor.lastrowid):
-                    added.append((record,))
-                    database.execute("INSERT INTO record_texts VALUES (?, ?)", (record, facts.text))
-                    moves += [(key, record, move) for key, move in facts.moves]
-            database.executemany(f"{_SET_SIDES} WHERE id = ?", added)
+            for facts, row in zip(games, rows, strict=True):
+                if known := database.execute(_SAME_GAME, row).fetchone():
+                    added.known.append(known[0])
+                    database.execute(_MET_AGAIN, row | {"id": known[0]})
+                    continue
+                query = f"INSERT INTO records ({', '.join(row)}) VALUES (:{', :'.join(row)})"
+                record = database.execute(query, row).lastrowid or 0
+                added.new.append(record)
+                database.execute("INSERT INTO record_texts VALUES (?, ?)", (record, facts.text))
+                moves += [(key, record, move) for key, move in facts.moves]
+            database.executemany(f"{_SET_SIDES} WHERE id = ?", [(one,) for one in added.new])
             moves.sort(key=lambda move: move[0])  # A position met twice keeps its first move.
             database.executemany("INSERT OR IGNORE INTO explorer_moves VALUES (?, ?, ?)", moves)
-        return len(added)
+        return added
 
-    def _columns(self, facts: GameFacts) -> dict[str, object]:
+    def _columns(self, facts: GameFacts, saved_game: int | None) -> dict[str, object]:
         family = self.game(facts.game).entry.name
         first, second = [*map(texts.printable, facts.players), None][:2]
         eco, opening = facts.opening or (None, None)
         return {
-            "identity": identity(family, facts),
+            "identity": _identity(family, facts, saved_game),
+            "saved_game": saved_game,
             "family": family,
             "game": facts.game,
             "first": first,
@@ -207,8 +230,24 @@ class Collection:
             return [dict(row) for row in database.execute(query, {"family": family, "most": most})]
 
 
-def identity(family: str, facts: GameFacts) -> bytes:
-    return hashlib.blake2b(json.dumps([family, *facts.identity]).encode(), digest_size=16).digest()
+def is_built_in(name: str) -> bool:
+    """Whether a stored game's rules can be had without the user's naming them."""
+    known = [entry.name for entry in registry.entries()]
+    return ".py" not in name.lower() and name.partition(":")[0] in known
+
+
+def _identity(family: str, facts: GameFacts, saved_game: int | None) -> str:
+    """A hash of the game, then one of each part of its occasion, or * for a part that is unknown.
+
+    So it is also the GLOB pattern of every copy of the game that tells more.
+    """
+
+    def digest(words: str, size: int) -> str:
+        return hashlib.blake2b(words.encode(errors="replace"), digest_size=size).hexdigest()
+
+    occasion = map(folded, [*facts.occasion, str(saved_game or "")])
+    game = digest(json.dumps([family, *facts.identity]), _GAME_DIGITS // 2)
+    return "/".join([game, *(digest(part, 4) if part else "*" for part in occasion)])
 
 
 def remove_where(database: sqlite3.Connection, where: str, values: dict[str, object]) -> int:

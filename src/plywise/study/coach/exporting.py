@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from plywise.base.reviewer import reviewer_of
 from plywise.errors import InputError
-from plywise.study.coach.collection import Collection
+from plywise.study.coach.collection import Collection, is_built_in
 from plywise.study.coach.selection import Selection
 
 ARCHIVE = ".zip"
@@ -27,9 +27,10 @@ class Export:
         self.name = f"games{ARCHIVE}" if families[1:] else self._files[families[0]["game"]]
 
     def _file_name(self, family: str) -> str:
-        own = ".py" in family.lower()
-        suffix = ".txt" if own else reviewer_of(self._collection.game(family)).suffix
-        return re.sub(r"[^A-Za-z0-9]+", "-", family.rpartition(":")[2]) + f"-games{suffix}"
+        known = is_built_in(family)
+        suffix = reviewer_of(self._collection.game(family)).suffix if known else ".txt"
+        stem = re.sub(r"[^A-Za-z0-9]+", "-", family.rpartition(":")[2])
+        return f"{stem}-games{suffix}"
 
     def write(self, file: BinaryIO, name: str) -> None:
         """`name` is the file's, and says whether it is an archive."""

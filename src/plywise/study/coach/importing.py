@@ -17,7 +17,7 @@ from plywise.base.coaching import GameFacts
 from plywise.base.entry import checked_options
 from plywise.errors import InputError
 from plywise.game import Json, Limit, Progress
-from plywise.study.coach.collection import Collection, identity, remove_where
+from plywise.study.coach.collection import Collection, remove_where
 from plywise.study.coach.reading import (
     PIECE_BYTES,
     Reading,
@@ -26,10 +26,10 @@ from plywise.study.coach.reading import (
     read_bundle,
     read_part,
     renumbered,
-    size_of,
 )
 from plywise.study.coach.reviewing import Effort
 from plywise.study.library import Library, LiveGame, NotFoundError
+from plywise.study.review.archives import unpacked_size
 from plywise.study.review.sources import Part, Source, listed
 
 GAMES_AT_ONCE = 250
@@ -57,7 +57,7 @@ def store_files(
     """Stores every sound game that is new, and marks it as waiting for a review."""
     _check_options(options)
     files, stored = list(files_in(listed(sources))), Stored()
-    size = sum(map(size_of, files))
+    size = sum(map(unpacked_size, files))
     waiting: dict[str, list[GameFacts]] = defaultdict(list)
     read = games_before = 0
 
@@ -67,8 +67,8 @@ def store_files(
             for first in range(0, len(games), 2 * GAMES_AT_ONCE):
                 batch = games[first : first + 2 * GAMES_AT_ONCE]
                 added = collection.add(batch, wanted)
-                stored.added += added
-                stored.duplicates += len(batch) - added
+                stored.added += len(added.new)
+                stored.duplicates += len(added.known)
 
     large = size > 2 * PIECE_BYTES
     with jobs.pool(workers if large else 1, background=background and large) as pool:
@@ -127,9 +127,9 @@ def _join(collection: Collection, saved_game: int) -> None:
         ended = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(saved.updated))
         read_part(Part("the game", game, {}, text), reading := Reading("the game"))
         games = [replace(facts, date=ended) for facts, _ in reading.games]
-    current = json.dumps([identity(game.entry.name, facts).hex().upper() for facts in games])
-    collection.add(games, Effort().text(), saved_game)
+    added = collection.add(games, Effort().text(), saved_game)
+    current = json.dumps(added.new + added.known)
     with collection.transaction(write=True) as database:
-        stale = "saved_game = :id AND NOT instr(:current, hex(identity))"
+        stale = "saved_game = :id AND id NOT IN (SELECT value FROM json_each(:current))"
         remove_where(database, stale, {"id": saved_game, "current": current})
         database.execute("REPLACE INTO joined_games VALUES (?, ?)", (saved_game, saved.revision))

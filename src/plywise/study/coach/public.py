@@ -69,6 +69,7 @@ def import_games(
     """Stores the games of files and folders, then reviews all that are waiting, newest first.
 
     `me` adds to the names that are the user's, for good. The rest is as for `review_games`.
+    With no files, a limit applies to the games that are waiting.
     """
     limit, collection = Limit(depth, time, nodes), open_collection(named_game(game))
     if me or not_me:
@@ -77,6 +78,8 @@ def import_games(
     if files and not (stored.added or stored.duplicates):
         raise InputError(why_no_game(stored.problems))
     queue, interrupted = ReviewQueue(collection), False
+    if not (files or limit.unset):
+        queue.set_limit(limit)
     waiting = queue.waiting()
     try:
         if review:

@@ -15,6 +15,7 @@ from plywise.base.game_type import GameType
 from plywise.base.review import Problem
 from plywise.errors import InputError, LimitError
 from plywise.games.custom.portable import PortableGame
+from plywise.study.review.archives import unpacked, unpacked_size
 from plywise.study.review.sources import Part, Source, Upload, games_in, name_of, part_of, parts_of
 
 PIECE_BYTES = 2**18
@@ -29,6 +30,8 @@ class Piece:
     """The game that the user named; or for a piece that was cut from a file, that file's."""
     lines_before: int | None = None
     """None for a whole file."""
+    fault: str | None = None
+    """Why the file, or the rest of it, cannot be had."""
 
 
 @dataclass
@@ -58,20 +61,11 @@ def files_in(sources: Iterable[Source]) -> Iterator[Source]:
                 yield path
 
 
-def size_of(source: Source) -> int:
-    """0 for a pipe, and for a file that will turn out to be unreadable."""
-    if isinstance(source, Upload):
-        return len(source.data)
-    with suppress(OSError):
-        return Path(source).stat().st_size
-    return 0
-
-
 def bundles(files: Iterable[Source], named: GameType | None) -> Iterator[list[Piece]]:
     """A job's worth at a time: part of a large file, or several small ones."""
     bundle: list[Piece] = []
     for source in files:
-        for piece in _pieces(source, named):
+        for piece in _pieces_or_fault(source, named):
             bundle.append(piece)
             if len(bundle) == FILES_IN_PIECE or sum(one.size for one in bundle) > PIECE_BYTES / 2:
                 yield bundle
@@ -80,8 +74,16 @@ def bundles(files: Iterable[Source], named: GameType | None) -> Iterator[list[Pi
         yield bundle
 
 
+def _pieces_or_fault(source: Source, named: GameType | None) -> Iterator[Piece]:
+    try:
+        for file in unpacked(source):
+            yield from _pieces(file, named)
+    except (InputError, OSError) as error:
+        yield Piece(Upload(name_of(source), b""), 0, None, fault=str(error))
+
+
 def _pieces(source: Source, named: GameType | None) -> Iterator[Piece]:
-    size, name = size_of(source), name_of(source)
+    size, name = unpacked_size(source), name_of(source)
     if size > PIECE_BYTES and (cutting := _cutting(source, named)):
         game, lines = PortableGame(cutting[0]), 0
         for data in _cut(source, cutting[1]):
@@ -89,8 +91,7 @@ def _pieces(source: Source, named: GameType | None) -> Iterator[Piece]:
             lines += data.count(b"\n")
         return
     if not (size or isinstance(source, Upload)):
-        with suppress(InputError):  # A pipe is open only in this process.
-            source = Upload(name, texts.read_bytes(Path(source)))
+        source = Upload(name, texts.read_bytes(Path(source)))  # A pipe is open only here.
     yield Piece(source, size, PortableGame(named) if named else None)
 
 
@@ -110,16 +111,17 @@ def _cutting(source: Source, named: GameType | None) -> tuple[GameType, re.Patte
 
 
 def _cut(source: Source, boundary: re.Pattern[bytes]) -> Iterator[bytes]:
-    pending = b""
+    pending = bytearray()
     with _opened(source) as file:
         while block := file.read(PIECE_BYTES):
             end = max((found.end() for found in boundary.finditer(block)), default=0)
             if end:
-                yield pending + block[:end]
-            pending = block[end:] if end else pending + block
-            if len(pending) > 64 * PIECE_BYTES:
-                raise LimitError(f"{name_of(source)} has a game of over {PIECE_BYTES // 2**14} MB")
-    yield pending
+                yield bytes(pending) + block[:end]
+                pending.clear()
+            pending += block[end:]
+            if len(pending) > texts.MAX_FILE_BYTES:
+                raise LimitError(f"no game ends within {texts.MAX_FILE_BYTES // 2**20} MB")
+    yield bytes(pending)
 
 
 def read_bundle(pieces: Sequence[Piece], options: Mapping[str, object]) -> list[Reading]:
@@ -130,6 +132,8 @@ def read_bundle(pieces: Sequence[Piece], options: Mapping[str, object]) -> list[
 def _read(piece: Piece, options: Mapping[str, object]) -> Reading:
     source, game = piece.source, piece.game.game if piece.game else None
     reading = Reading(name_of(source), piece.size, bool(piece.lines_before))
+    if piece.fault:
+        return replace(reading, problems=[Problem(piece.fault)])
     try:
         if piece.lines_before is None:
             parts = parts_of(source, options, game)
@@ -155,6 +159,9 @@ def read_part(part: Part, reading: Reading) -> None:
             reading.problems.append(record)
         elif getattr(record, "complete", True):
             reading.games.append((coach.facts(record), part.options))
+        else:
+            fault = reading.problems[-1]
+            reading.problems[-1] = replace(fault, message=f"{fault.message}; it is not stored")
 
 
 def renumbered(problem: Problem, games_before: int) -> Problem:

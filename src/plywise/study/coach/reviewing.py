@@ -13,6 +13,7 @@ from importlib.metadata import version
 
 import psutil
 
+from plywise import games as registry
 from plywise import jobs
 from plywise.base.coaching import coach_of
 from plywise.base.game_type import GameType
@@ -95,16 +96,28 @@ class ReviewQueue:
         """Of the reviews that have failed here."""
 
     def _reviewable(self) -> tuple[str, Json]:
-        """A user's own game waits until that game is named again."""
-        own = self._collection.own_game
-        where = "wanted IS NOT NULL AND (NOT instr(lower(family), '.py') OR family = :own)"
-        return where, {"own": own and own.name}
+        """A game that is not built in waits until it is named again."""
+        own, known = self._collection.own_game, [entry.name for entry in registry.entries()]
+        named = "family IN (SELECT value FROM json_each(:known)) OR game = :own"
+        values = {"own": own and own.name, "known": json.dumps(known)}
+        return f"wanted IS NOT NULL AND ({named})", values
 
     def waiting(self) -> int:
         where, values = self._reviewable()
         with self._transaction() as database:
             query = f"SELECT count(*) FROM records WHERE {where}"
             return int(database.execute(query, values).fetchone()[0])
+
+    def set_limit(self, limit: Limit) -> None:
+        """For all the games that are waiting. Each keeps its options."""
+        where, values = self._reviewable()
+        with self._transaction(write=True) as database:
+            query = f"SELECT id, wanted FROM records WHERE {where}"
+            changes = [
+                (Effort(limit, json.loads(wanted)["options"]).text(), record)
+                for record, wanted in database.execute(query, values)
+            ]
+            database.executemany("UPDATE records SET wanted = ? WHERE id = ?", changes)
 
     def redo(self, selection: Selection, limit: Limit) -> int:
         """Queues games again: within `limit`, or if that is unset one step deeper than before.
@@ -113,24 +126,23 @@ class ReviewQueue:
         """
         where, values = selection.where()
         query = (
-            "SELECT id, family, effort FROM records r LEFT JOIN reviews ON record = id "
-            f"WHERE {where}"
+            f"SELECT id, game, effort FROM records r LEFT JOIN reviews ON record = id WHERE {where}"
         )
         with self._transaction() as database:
             rows = database.execute(query, values).fetchall()
         wanted = {
-            (family, effort): Effort(self._next_limit(family, effort, limit)).text()
-            for family, effort in {(row[1], row[2]) for row in rows}
+            (game, effort): Effort(self._next_limit(game, effort, limit)).text()
+            for game, effort in {(row[1], row[2]) for row in rows}
         }
         with self._transaction(write=True) as database:
-            changes = [(wanted[family, effort], record) for record, family, effort in rows]
+            changes = [(wanted[game, effort], record) for record, game, effort in rows]
             database.executemany("UPDATE records SET wanted = ? WHERE id = ?", changes)
         return len(rows)
 
-    def _next_limit(self, family: str, effort: str | None, asked: Limit) -> Limit:
+    def _next_limit(self, game: str, effort: str | None, asked: Limit) -> Limit:
         if not asked.unset or effort is None:
             return asked
-        return judge_of(self._collection.game(family)).deeper(limit_in(json.loads(effort)))
+        return judge_of(self._collection.game(game)).deeper(limit_in(json.loads(effort)))
 
     def run(
         self,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from plywise.base.reviewer import reviewer_of
 from plywise.errors import InputError, LimitError
 from plywise.game import Extensible, Json, Limit, Progress
 from plywise.games.custom.portable import PortableGame
+from plywise.study.review.archives import unpacked
 from plywise.study.review.sources import (
     Part,
     Source,
@@ -99,13 +101,11 @@ class ReviewRun:
         self._done = 0
         self._files: list[_File] = []
         for source in listed(sources):
-            try:
-                parts = parts_of(source, options, game)
-                self._files += [_File(part, part.count()) for part in parts]
-            except LimitError as error:
-                raise LimitError(_naming(name_of(source), error)) from None
-            except (InputError, OSError) as error:
-                self._note(name_of(source), Problem(str(error)))
+            with self._noting_faults(name_of(source)):
+                for file in unpacked(source):
+                    with self._noting_faults(name_of(file)):
+                        parts = parts_of(file, options, game)
+                        self._files += [_File(part, part.count()) for part in parts]
         self.expected = sum(file.expected for file in self._files)
         """About how many games there are."""
         check_options([file.part for file in self._files], options)
@@ -146,16 +146,22 @@ class ReviewRun:
         progress = self._within_game if here else None
         for index, file in enumerate(self._files):
             game, options = PortableGame(file.part.game), file.part.options
-            try:
+            with self._noting_faults(file.part.name):
                 for record in file.part.records():
                     if isinstance(record, Problem):
                         self._note(file.part.name, record)
                     else:
                         yield _Job(index, game, record, self._limit, options, annotate, progress)
-            except LimitError as error:
-                raise LimitError(_naming(file.part.name, error)) from None
-            except InputError as error:
-                self._note(file.part.name, Problem(str(error)))
+
+    @contextmanager
+    def _noting_faults(self, file: str) -> Iterator[None]:
+        """A file that cannot be read is a problem. One that is past a limit ends the review."""
+        try:
+            yield
+        except LimitError as error:
+            raise LimitError(_naming(file, error)) from None
+        except (InputError, OSError) as error:
+            self._note(file, Problem(str(error)))
 
     def _within_game(self, what: str, done: float, total: float) -> None:
         reached = self._done + done / max(total, 1)

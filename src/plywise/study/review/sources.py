@@ -128,8 +128,8 @@ def games_in(text: str, named: GameType | None = None) -> list[tuple[GameType, s
                 raise
     if not (evidence[surest] or named):
         raise InputError(
-            "it holds no recorded game; review reads PGN, backgammon's .mat and .sgf, "
-            "and every record that Plywise writes"
+            "it holds no recorded game; Plywise reads PGN, backgammon's .mat and .sgf, Gomoku's "
+            ".psq and .sgf, Minesweeper's .avf, .rmv and .evf, and every record that it writes"
         )
     return [(surest if evidence[surest] or not named else named, text)]
 

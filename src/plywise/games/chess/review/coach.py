@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from plywise import text
-from plywise.base.coaching import EXPLORER_PLIES, Coach, GameFacts, Measure
+from plywise.base.coaching import EXPLORER_PLIES, Coach, GameFacts, Measure, occasion_of
 from plywise.base.review import ReviewedMove
 from plywise.games.chess import openings
 from plywise.games.chess.notation.boards import stored_key, to_board
@@ -39,17 +39,20 @@ class ChessCoach(Coach):
         players = [text.one_line(raw.known(side.lower()) or side) for side in ("White", "Black")]
         moves, start = [move.uci() for move in record.moves], record.start
         explored = zip(record.keys[:EXPLORER_PLIES], moves, strict=False)
+        result, place = reader.result_of(raw), raw.known("link", "site")
+        marks = [raw.known("round"), place if place.startswith("http") else ""]
         return GameFacts(
             "chess960" if start.chess960 else "chess",
             players,
             # Alone, a game in another language might be read as English.
             raw.text if record.language == ENGLISH else writer.exported(record.tree()),
-            [*players, date or "", raw.known("round"), str(record.keys[0]), *moves],
+            [*map(str.casefold, players), str(record.keys[0]), *moves, result],
             date,
-            _SCORES.get(reader.result_of(raw)),
+            _SCORES.get(result),
             text.one_line(raw.known("event")),
             openings.last_named(record.keys),
             list(takewhile(lambda step: step[1] != "0000", explored)),
+            occasion_of(date, marks, [raw.known("event"), raw.known("site")], len(moves)),
         )
 
     def position_key(self, position: object) -> int:

@@ -33,6 +33,8 @@ class ClickRecord(TaggedRecord):
 
     idle: set[int] = field(default_factory=set)
     """The lines of clicks that changed nothing. They stay in the record, and are not judged."""
+    complete: bool = True
+    """False if the reading stopped at a fault."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ class MinesweeperReviewer:
             except InputError as error:
                 lost = f"it is left out, with the {len(record.actions) - count - 1:,} after it"
                 yield Problem(f"{texts.quoted(action)}: {error}; {lost}", record.number, line)
-                record = replace(record, actions=record.actions[:count])
+                record = replace(record, actions=record.actions[:count], complete=False)
                 break
         written, dealt = record.tags.get("Layout"), session.layout()
         if written and dealt and grids.parse(written) != grids.parse(dealt):

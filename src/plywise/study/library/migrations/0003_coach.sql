@@ -1,11 +1,12 @@
 -- The coach: a player's games, their reviews, what is counted in them, and the puzzles.
 
 -- One game, imported or played here. `side` is the player's own, and follows from `own_names`.
+-- `identity` is described in collection.py.
 -- `family` is the game without its size, and `date` is '' if unknown. While a review is wanted,
 -- `wanted` holds its limit and options as JSON, and `claimant` the process that is making it.
 CREATE TABLE records (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    identity BLOB NOT NULL UNIQUE,
+    identity TEXT NOT NULL UNIQUE,
     family TEXT NOT NULL,
     game TEXT NOT NULL,
     first TEXT NOT NULL,
