@@ -95,13 +95,17 @@ def time_queries(count):
 
     with TestClient(create_app(), base_url="http://localhost") as client:
         for what, (method, path, body) in QUERIES.items():
-            times = []
+            times, work = [], []
             for _ in range(5):
-                started = time.perf_counter()
+                started, used = time.perf_counter(), time.process_time()
                 address = f"/api/coach/{path.format(last=int(count) - 50)}"
                 client.request(method, address, json=body).raise_for_status()
                 times.append(time.perf_counter() - started)
-            print(f"  {what}: {statistics.median(times):.3f} s (the first time {times[0]:.3f} s)")
+                work.append(time.process_time() - used)
+            print(
+                f"  {what}: {statistics.median(times):.3f} s ({statistics.median(work):.3f} CPU s; "
+                f"the first time {work[0]:.3f} CPU s)"
+            )
     print(
         f"  the server's peak: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
     )

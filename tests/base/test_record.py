@@ -72,6 +72,11 @@ def test_typed_moves_may_be_numbered_and_share_a_line():
     assert [move.move for move in game.moves] == ["b2", "a1", "c3"]
 
 
+def test_a_named_game_does_not_take_the_files_of_another():
+    pgn = '[White "Ann"]\n\n1. e4 e5 *\n'
+    assert reviewed(pgn, game="connect4").games[0].game == "chess"
+
+
 def test_a_record_never_loads_code(tmp_path):
     (tmp_path / "rules.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     with pytest.raises(plywise.InputError, match=r"--game FILE\.py:Nim"):

@@ -139,6 +139,17 @@ def test_the_commonest_name_is_suggested_and_said_once():
     assert plywise.insights("chess").games == 0
 
 
+def test_the_replays_of_others_count_only_until_the_user_has_named_their_own():
+    def replay(name):
+        return played("minesweeper", ["1 3"], "1*.*/11../00..", [name])
+
+    store(replay("Champion"), replay("Ben"), review=False)
+    assert plywise.insights("minesweeper").games == 2
+    store(replay("ann"), replay("You"), replay("Cy"), review=False)
+    own = [game["players"] for game in listed()["games"] if game["side"] == 0]
+    assert own == [["You"], ["ann"]]
+
+
 def test_reviews_go_newest_first_and_resume_after_their_process_has_died(library):
     store(*(pgn(FOOLS_MATE, date=f"{year}.01.01") for year in (2021, 2023, 2022)), review=False)
     claim_and_die = (
@@ -264,6 +275,19 @@ def test_a_game_of_the_app_is_not_imported_twice_and_then_outlives_its_saved_gam
     for number in (1, 2):
         saved_games.delete(number)
     assert listed()["total"] == 1
+
+
+def test_a_game_of_openspiel_is_read_when_it_is_named_and_holds_up_no_other(tmp_path):
+    pytest.importorskip("pyspiel")
+    name = "openspiel:tic_tac_toe"
+    record = played(name, ["x(1,1)", "o(0,1)"])
+    with pytest.raises(plywise.InputError, match="--game"):
+        store(record)
+    assert store(record, game=name, review=False).added == 1
+    assert store(pgn(FOOLS_MATE)).reviewed == 1
+    plywise_cli("library", "-o", tmp_path / "all.zip")
+    again = plywise.import_games(tmp_path / "all.zip", game=name, depth=2, workers=1)
+    assert (again.duplicates, again.reviewed, again.problems) == (2, 1, [])
 
 
 def test_a_users_game_is_reviewed_only_when_it_is_named():

@@ -26,10 +26,13 @@ NEWEST_FIRST = "ORDER BY r.date DESC, r.id DESC"
 TEXTS_AT_ONCE = 200
 
 _IS_OWN = f"IN (SELECT folded FROM own_names UNION SELECT '{folded(OWN_SEAT)}')"
-_SET_SIDES = (
-    f"UPDATE records SET side = CASE WHEN second IS NULL OR first_folded {_IS_OWN} THEN 0 "
-    f"WHEN second_folded {_IS_OWN} THEN 1 END"
+# Games for one are all the user's until some bear a name of theirs. Then only the unsigned are too.
+_SIDE = (
+    f"CASE WHEN first_folded {_IS_OWN} THEN 0 WHEN second_folded {_IS_OWN} THEN 1 "
+    "WHEN second IS NULL AND (first_folded = 'player' OR family NOT IN (SELECT family FROM records "
+    "WHERE second IS NULL AND first_folded IN (SELECT folded FROM own_names))) THEN 0 END"
 )
+_SET_SIDES = f"UPDATE records SET side = {_SIDE} WHERE side IS NOT {_SIDE}"
 _GAME_DIGITS = 32
 _SAME_GAME = (
     f"SELECT id FROM records WHERE identity BETWEEN substr(:identity, 1, {_GAME_DIGITS}) "
@@ -115,7 +118,9 @@ class Collection:
                 added.new.append(record)
                 database.execute("INSERT INTO record_texts VALUES (?, ?)", (record, facts.text))
                 moves += [(key, record, move) for key, move in facts.moves]
-            database.executemany(f"{_SET_SIDES} WHERE id = ?", [(one,) for one in added.new])
+            if added.new:
+                alone = any(row["second"] is None for row in rows)
+                database.execute(f"{_SET_SIDES} AND id >= ?", (0 if alone else added.new[0],))
             moves.sort(key=lambda move: move[0])  # A position met twice keeps its first move.
             database.executemany("INSERT OR IGNORE INTO explorer_moves VALUES (?, ?, ?)", moves)
         return added

@@ -116,10 +116,13 @@ def games_in(text: str, named: GameType | None = None) -> list[tuple[GameType, s
     tagged = record.by_game(text)
     if record.states_format(text):
         return [(_game_called(name, named), part) for name, part in tagged.items()]
-    if named and not tagged and (not named.can("reviewer") or reviewer_of(named).recognises(text)):
-        return [(named, text)]
     evidence = {game: reviewer_of(game).recognises(text) for game in _having("reviewer")}
     surest = max(evidence, key=evidence.__getitem__)
+    if named and not tagged:
+        # Any moves may be those of a game with no format, but not another game's whole file.
+        own = reviewer_of(named).recognises(text) if named.can("reviewer") else Evidence.WEAK
+        if own and (own == Evidence.CERTAIN or evidence[surest] < Evidence.CERTAIN):
+            return [(named, text)]
     if tagged and evidence[surest] < Evidence.CERTAIN:
         try:
             return [(_game_called(name, named), part) for name, part in tagged.items()]
@@ -137,9 +140,10 @@ def games_in(text: str, named: GameType | None = None) -> list[tuple[GameType, s
 def _game_called(name: str, named: GameType | None) -> GameType:
     """The game of a `Game:` tag. Only the caller's own choice is ever a user's code."""
     class_name = name.rpartition(":")[2].strip()
-    if named and named.position_class and class_name == named.entry.title:
+    if named and (name == named.name or (named.position_class and class_name == named.entry.title)):
         return named
-    if ".py" not in name.lower():
+    openspiel = name.lower().startswith("openspiel:")  # Its parameters can name files to load.
+    if not (openspiel or ".py" in name.lower()):
         try:
             return registry.built_in(name)
         except InputError:
@@ -148,9 +152,10 @@ def _game_called(name: str, named: GameType | None) -> GameType:
     if named:
         raise InputError(f"its game is {texts.quoted(name)}, not {named.entry.title}")
     wanted = class_name if class_name.isidentifier() else "CLASS"
+    advice = f"if it is your own, add --game FILE.py:{wanted}"
     raise InputError(
         f"its game, {texts.quoted(name)}, is not built in, and a record never loads code; "
-        f"if it is your own, add --game FILE.py:{wanted}"
+        + ("give that name with --game" if openspiel else advice)
     )
 
 

@@ -1,6 +1,7 @@
 /** Starts the app, and shows the page that the address names. */
 
 import { ApiError, catalogue, refusal } from "./api.js";
+import { importDrops } from "./coach/importing.js";
 import { byId, fill, h, watchPresses } from "./dom.js";
 import { link, listenToServer, offerThemes, toast } from "./shell.js";
 
@@ -53,6 +54,7 @@ addEventListener("hashchange", route);
 history.scrollRestoration = "manual";
 watchPresses();
 offerThemes();
+importDrops();
 listenToServer();
 route();
 const { notice } = await catalogue();

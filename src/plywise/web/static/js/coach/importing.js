@@ -69,26 +69,29 @@ async function filesUnder(entry) {
   }
 }
 
-/** @param {AbortSignal} signal */
-export function acceptDrops(signal) {
-  /** @param {DragEvent} event */
-  async function drop(event) {
+/** Imports the files and folders that are dropped anywhere, unless the page has taken them. */
+export function importDrops() {
+  const holdsFiles = (/** @type {DragEvent} */ event) =>
+    !event.defaultPrevented && event.dataTransfer?.types.includes("Files");
+  addEventListener("dragover", (event) => holdsFiles(event) && event.preventDefault());
+  addEventListener("drop", async (event) => {
+    if (!holdsFiles(event)) return;
     event.preventDefault();
     const dropped = [...(event.dataTransfer?.items ?? [])].map((item) => {
       const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
       return entry?.isDirectory ? filesUnder(entry) : file ? [file] : [];
     });
-    const files = (await Promise.all(dropped)).flat();
-    if (files.length) await importFiles(files);
-  }
-  addEventListener("dragover", (event) => event.preventDefault(), { signal });
-  addEventListener("drop", drop, { signal });
+    await importFiles((await Promise.all(dropped)).flat());
+  });
 }
 
 /** @param {Json} attributes */
 function chooser(attributes) {
   const input = h("input", { type: "file", class: "unseen", multiple: true, ...attributes });
-  input.onchange = () => input.files?.length && importFiles([...input.files]);
+  input.onchange = () => {
+    if (input.files?.length) importFiles([...input.files]);
+    input.value = "";
+  };
   return input;
 }
 
@@ -140,7 +143,7 @@ export function importPanel(overview, signal) {
       "small",
       {},
       "Chess PGN from Lichess or Chess.com, backgammon matches (.mat, .txt, .sgf), Minesweeper " +
-        "replays (.avf, .rmv, .evf), Gomoku records, and any game that Plywise has saved",
+        "replays (.avf, .rmv, .evf), Gomoku records, and any game that Plywise has saved, zipped or not",
     ),
     chooser({}),
   );

@@ -2,7 +2,7 @@
 
 import { catalogue } from "../api.js";
 import { errorList, gameList } from "../coach/games.js";
-import { acceptDrops, importPanel } from "../coach/importing.js";
+import { importPanel } from "../coach/importing.js";
 import { insightsView } from "../coach/insights.js";
 import { Overview } from "../coach/overview.js";
 import { practiceStage } from "../coach/practice.js";
@@ -29,7 +29,6 @@ export async function open({ params, signal, show }) {
   ]);
   const view = params.get("view") ?? "insights";
   if (view === "review") return show("Review", await storedReview(params, signal));
-  acceptDrops(signal);
 
   const families = overview.state.games.map(({ game }) => game);
   const game = [params.get("game"), preference("coached"), ...families].find((name) =>

@@ -10,18 +10,21 @@ import { amend, go, link, onNews } from "../shell.js";
 import { capitalised, several } from "../words.js";
 
 /**
+ * Takes a single file. Several, or a folder, are left to the coach's import.
  * @param {AbortSignal} signal
  * @param {(file: File) => unknown} take
  */
 function acceptDrops(signal, take) {
   /** @param {DragEvent} event */
   const drop = (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
+    const items = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
+    const file =
+      items.length === 1 && !items[0].webkitGetAsEntry()?.isDirectory && items[0].getAsFile();
+    if (!file) return;
     event.preventDefault();
-    if (event.type === "drop" && event.dataTransfer.files[0]) take(event.dataTransfer.files[0]);
+    take(file);
   };
-  addEventListener("dragover", drop, { signal });
-  addEventListener("drop", drop, { signal });
+  document.addEventListener("drop", drop, { signal });
 }
 
 /** @param {string[]} problems */
