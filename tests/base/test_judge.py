@@ -32,6 +32,21 @@ def test_a_search_by_nodes_gives_the_played_move_the_depth_that_it_reached():
     assert search.call_args_list[1].args[1].limit.depth == reached - 1
 
 
+@pytest.mark.parametrize(
+    ("game", "first", "second"),
+    [
+        ("chess", Limit(depth=3), Limit(nodes=800_000)),
+        ("chess", Limit(depth=20), Limit(depth=22)),
+        ("chess", Limit(time=5), Limit(time=20)),
+        ("chess", Limit(time=0.01), Limit(time=2)),
+        ("connect4", Limit(nodes=10**8), Limit(nodes=4 * 10**8)),
+        ("backgammon", Limit(depth=1), Limit(depth=4)),
+    ],
+)
+def test_a_second_look_is_never_cut_shorter_than_the_first(game, first, second):
+    assert judge_of(games.find(game)).deeper(first) == second
+
+
 def test_a_move_that_leads_to_dice_is_judged_before_the_throw():
     game = games.find("pig")
     request = Request(Limit(2), algorithm="expectiminimax")

@@ -15,7 +15,8 @@ P = TypeVar("P")
 
 EXTRA_EFFORT = 4
 """The played move may take this many times the limit's nodes or time to reach the best's depth."""
-MOST_GOOD_MOVES = 8
+GOOD_MOVES_ROUNDS = ((8, 1), (48, 3))
+"""How many moves are ranked, and at how many times the effort, until one of them is an error."""
 
 
 @dataclass(frozen=True)
@@ -60,14 +61,19 @@ class Judge(Generic[P]):
         return replace(request, limit=self.usual_limit) if request.limit.unset else request
 
     def deeper(self, limit: Limit) -> Limit:
-        """For a second look at a verdict that was reached within `limit`."""
-        usual = self.usual_limit
-        if limit.depth and not (limit.nodes or limit.time) and limit.depth >= self.usual_depth:
-            return Limit(min(limit.depth + self.depth_step, MAX_DEPTH))
+        """For a second look at a verdict that was reached within `limit`.
+
+        It goes beyond the usual effort too. Only the bounds that `limit` has are raised, since one
+        of another kind might stop the search sooner than before.
+        """
+        usual, generic = self.usual_limit, Judge.usual_limit
+        if not (limit.time or limit.nodes) and (limit.depth or 0) < self.usual_depth:
+            limit = usual
+        depth = limit.depth and max(limit.depth, self.usual_depth) + self.depth_step
         return Limit(
-            usual.depth and usual.depth + self.depth_step,
-            EXTRA_EFFORT * max(usual.time or 0, limit.time or 0) or None,
-            EXTRA_EFFORT * max(usual.nodes or 0, limit.nodes or 0) or None,
+            depth and min(depth, MAX_DEPTH),
+            limit.time and EXTRA_EFFORT * max(limit.time, usual.time or generic.time or 0),
+            limit.nodes and EXTRA_EFFORT * max(limit.nodes, usual.nodes or generic.nodes or 0),
         )
 
     def weigh(self, position: P, best: Candidate, played: Candidate) -> Judgement:
@@ -112,8 +118,15 @@ class Judge(Generic[P]):
 
     def good_moves(self, position: P, request: Request | None = None) -> list[Candidate]:
         """The best move, then others that are as good. `assess` may accept more than are listed."""
-        moves = self.search(position, replace(self.limited(request), top=MOST_GOOD_MOVES)).moves
-        return [move for move in moves if not self.weigh(position, moves[0], move).verdict]
+        request, good = self.limited(request), []
+        depth, time, nodes = request.limit.depth, request.limit.time, request.limit.nodes
+        for top, effort in GOOD_MOVES_ROUNDS:
+            limit = Limit(depth, time and effort * time, nodes and effort * nodes)
+            moves = self.search(position, replace(request, limit=limit, top=top)).moves
+            good = [move for move in moves if not self.weigh(position, moves[0], move).verdict]
+            if len(good) < top:
+                break
+        return good
 
     def loss(self, best: Candidate, played: Candidate) -> float:
         return 50 * (self.analyst.advantage(best.value) - self.analyst.advantage(played.value))

@@ -45,7 +45,8 @@ def insights(
 
 
 def _show(answer: Insights, title: str) -> None:
-    results = "{wins:,} won, {draws:,} drawn, {losses:,} lost".format_map(answer.results)
+    drawn = "{draws:,} drawn, " if answer.results["draws"] else ""
+    results = ("{wins:,} won, " + drawn + "{losses:,} lost").format_map(answer.results)
     show(
         f"[bold]{safe(title)}[/]: {answer.games:,} games, {answer.reviewed:,} reviewed; {results}."
     )

@@ -175,7 +175,7 @@ def library(
         note(f"Wrote {export.games:,} games to {output}.")
     if delete:
         typer.confirm(f"Delete {total:,} games and their reviews for good?", abort=True, err=True)
-        note(f"Deleted {collection.remove(selection):,} games.")
+        note(f"Deleted {collection.remove(selection, total):,} games.")
     elif as_json or not output:
         _list(collection, selection, total, count, as_json)
 
@@ -191,7 +191,7 @@ def _list(
     elif stored:
         show_game(listed[0].id, _revived(stored.review), every=False)
         limits = [f"{key} {figure(stored.effort[key])}" for key in _LIMITS if stored.effort[key]]
-        show(f"\nReviewed by {safe(stored.engine)}: {', '.join(limits)}.")
+        show(f"\nReviewed by {safe(', '.join([stored.engine, *limits]))}.")
     elif total:
         table = new_table(">Id", "Date", "Game", "Players", "Result", "Opening", "Review")
         for one in listed:

@@ -27,6 +27,8 @@ from plywise.study.coach import public
 from plywise.study.coach.practice import NEW_PUZZLES, Practice, Puzzle
 from plywise.study.coach.puzzles import Attempt
 
+NAMED_ANSWERS = 5
+
 
 def practice(
     game: GameName,
@@ -87,7 +89,11 @@ def _ask(session: Practice, puzzle: Puzzle) -> bool:
         f"\n[bold]{safe(source)}[/]\n{notation.render(notation.read(puzzle.position), puzzle.side)}"
     )
     show(f"You played {safe(puzzle.played_label)}. Type something better, or answer or quit.")
-    good = safe(", ".join(puzzle.answer_labels))
+    good, others = (
+        safe(", ".join(puzzle.answer_labels[:NAMED_ANSWERS])),
+        puzzle.answers[NAMED_ANSWERS:],
+    )
+    good += f" and {len(others)} more" if others else ""
     while (line := typed_line(notation.sides[puzzle.side])) is not None:
         if line.lower() in ("answer", "skip"):
             show(f"Good here: {good}.")

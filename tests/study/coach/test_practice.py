@@ -24,7 +24,8 @@ def wait_of(puzzle):
     return datetime.fromisoformat(puzzle.due) - datetime.now(UTC)
 
 
-def test_every_answer_that_is_as_good_is_listed():
+def test_every_answer_that_is_as_good_is_listed(monkeypatch):
+    monkeypatch.setattr("plywise.base.judge.GOOD_MOVES_ROUNDS", [(2, 1), (6, 2)])
     store(EDGE_REPLY, depth=9)
     (puzzle,) = plywise_cli("practice", "tictactoe", "--list", "--json").answer["puzzles"]
     assert (puzzle["position"], puzzle["played"]) == (".../.X./...", "b1")
@@ -33,7 +34,7 @@ def test_every_answer_that_is_as_good_is_listed():
 
 
 def test_a_good_answer_that_is_not_listed_is_accepted(monkeypatch):
-    monkeypatch.setattr("plywise.base.judge.MOST_GOOD_MOVES", 1)
+    monkeypatch.setattr("plywise.base.judge.GOOD_MOVES_ROUNDS", [(1, 1)])
     store(EDGE_REPLY, depth=9)
     session = plywise.practice("tictactoe")
     (puzzle,) = session.puzzles

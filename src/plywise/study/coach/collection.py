@@ -146,11 +146,14 @@ class Collection:
             "opening_family": opening and opening.partition(":")[0].partition(",")[0],
         }
 
-    def remove(self, selection: Selection) -> int:
-        """Deletes games for good, with their reviews and puzzles."""
+    def remove(self, selection: Selection, agreed: int | None = None) -> int:
+        """Deletes games for good, with their reviews and puzzles: as many as `agreed`, or none."""
         where, values = selection.where()
         with self.transaction(write=True) as database:
-            return remove_where(database, where, values)
+            removed = remove_where(database, where, values)
+            if agreed not in (None, removed):
+                raise InputError(f"{removed:,} games match now, so none was deleted; ask again")
+            return removed
 
     def count(self, selection: Selection) -> int:
         where, values = selection.where()

@@ -80,7 +80,6 @@ def import_games(
     queue, interrupted = ReviewQueue(collection), False
     if not (files or limit.unset):
         queue.set_limit(limit)
-    waiting = queue.waiting()
     try:
         if review:
             queue.run(workers, scheduler, progress)
@@ -91,7 +90,7 @@ def import_games(
         stored.added,
         stored.duplicates,
         stored.problems + queue.problems,
-        max(0, waiting - left - len(queue.problems)),
+        queue.reviewed,
         left,
         collection.names(),
         suggested[0]["name"] if suggested else None,

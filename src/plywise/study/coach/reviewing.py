@@ -92,8 +92,9 @@ class ReviewQueue:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
         self._transaction = collection.transaction
+        self.reviewed = 0
         self.problems: list[Json] = []
-        """Of the reviews that have failed here."""
+        """Of the reviews that have been made here, and that have failed here."""
 
     def _reviewable(self) -> tuple[str, Json]:
         """A game that is not built in waits until it is named again."""
@@ -212,6 +213,7 @@ class ReviewQueue:
             ).rowcount
             if current and isinstance(outcome, Digest):
                 outcome.write(database, record)
+                self.reviewed += 1
 
 
 def _is_claimed(row: sqlite3.Row) -> bool:

@@ -66,6 +66,10 @@ class Download(Search):
     annotated: bool = False
 
 
+class Removal(Search):
+    total: schemas.Count = Field(description="How many match. If that has changed, none goes.")
+
+
 class Names(schemas.Asked):
     add: list[schemas.Name] = Field(default_factory=list, max_length=100)
     drop: list[schemas.Name] = Field(default_factory=list, max_length=100)
@@ -159,6 +163,12 @@ def list_games(page: Annotated[Page, Query()], games: Games) -> Json:
     """A page of the games that match, newest first, and their `total`."""
     found = games.search(page.selection(), page.count, page.skip)
     return {"total": games.count(page.selection()), "games": [one.to_json() for one in found]}
+
+
+@router.delete("/games", status_code=204)
+def delete_games(asked: Annotated[Removal, Query()], games: Games) -> None:
+    """Deletes the games that match for good, with their reviews and puzzles."""
+    games.remove(asked.selection(), asked.total)
 
 
 @router.get("/games/{record}")

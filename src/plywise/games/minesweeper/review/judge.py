@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from plywise.base.judge import MOST_GOOD_MOVES, Judge, Judgement
+from plywise.base.judge import Judge, Judgement
 from plywise.base.review import Verdict
 from plywise.errors import IllegalMoveError
 from plywise.game import Candidate, Json, Limit, Request
@@ -25,6 +25,7 @@ UNPROVED = "unproved"
 
 PROOF_SECONDS = 1.0
 STEPS_IN_COMMENT = 3
+MOST_SAFE_CELLS = 500
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class MinesweeperJudge(Judge[Position]):
     def good_moves(self, position: Position, request: Request | None = None) -> list[Candidate]:
         odds, terms = odds_of(position), Terms.of(self.game, {}, position.size)
         cells = odds.safe or [advise(position, odds, terms, self.limited(request)).cell]
-        return [self._candidate(position, one, odds.safety(one)) for one in cells[:MOST_GOOD_MOVES]]
+        return [self._candidate(position, one, odds.safety(one)) for one in cells[:MOST_SAFE_CELLS]]
 
     def label(self, position: Position, candidate: Candidate) -> str:
         return f"open {label(divmod(candidate.code, position.size.columns))}"

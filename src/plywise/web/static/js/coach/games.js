@@ -1,8 +1,8 @@
 /** The stored games, to search and export; and the errors behind a chart. */
 
-import { catalogue, findGame, get, latest, post, refusal } from "../api.js";
+import { catalogue, findGame, get, latest, post, refusal, request } from "../api.js";
 import { fill, h } from "../dom.js";
-import { button, callout, confirmed, field, menuField, row } from "../parts/controls.js";
+import { button, callout, confirmed, field, menuField, row, tool } from "../parts/controls.js";
 import { emblem } from "../parts/games.js";
 import { GLYPHS } from "../parts/moves.js";
 import { link, relabel, toast } from "../shell.js";
@@ -100,6 +100,14 @@ export async function gameList(given, overview, signal) {
     await overview.refresh();
   }
 
+  async function remove(/** @type {number} */ total) {
+    const question = `Delete ${several(total, "game")} for good, with the reviews and puzzles?`;
+    if (!(await confirmed(question, "Delete"))) return;
+    await request("DELETE", `coach/games?${query({ ...search, total })}`);
+    skip = 0;
+    await overview.refresh();
+  }
+
   /** @param {number} total */
   function actions(total) {
     const save = (/** @type {string} */ label, annotated = false) => {
@@ -110,6 +118,7 @@ export async function gameList(given, overview, signal) {
       save("Export"),
       save("Export with reviews", true),
       button("Redo deeper", () => redo(total)),
+      tool("bin", "Delete these games", () => remove(total)),
     ];
   }
 

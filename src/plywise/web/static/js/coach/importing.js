@@ -150,6 +150,7 @@ export function importPanel(overview, signal) {
   const privacy = h("small", {}, "Everything stays on this machine. No game is stored twice.");
   return [
     outcome,
+    overview.namesPanel(),
     zone,
     row(
       button("Choose a folder", () => folder.click()),

@@ -54,6 +54,18 @@ function periodMenu(search) {
 
 /**
  * @param {Json} search
+ * @param {string[]} sides
+ */
+function sideMenu(search, sides) {
+  /** @type {[string, string][]} */
+  const each = sides.map((name, index) => [String(index), `As ${name}`]);
+  return menu("Your side", [["", "Both sides"], ...each], search.side ?? "", (side) =>
+    go(link("coach", { ...search, side: side || null })),
+  );
+}
+
+/**
+ * @param {Json} search
  * @param {import("./overview.js").Overview} overview
  * @param {AbortSignal} signal
  */
@@ -63,7 +75,7 @@ export async function insightsView(search, overview, signal) {
   // A user's own game is known only while it is served.
   const { sides, opponent } = await findGame(search.game, signal);
   const { event: _, ...scope } = search;
-  let drawn = 0;
+  let drawnAt = 0;
 
   /** @type {(view: string, dimension: string, topic: string) => string} */
   function behind(view, dimension, topic) {
@@ -100,7 +112,8 @@ export async function insightsView(search, overview, signal) {
     const { games, reviewed, results, weaknesses, note, event } = insights;
     const measures = insights.measures.filter((/** @type {Json} */ one) => one.mean !== null);
     const openings = insights.by_opening_family.slice(0, LISTED_OPENINGS);
-    const record = `${counted(results.wins)} won, ${counted(results.draws)} drawn, ${counted(results.losses)} lost`;
+    const drawn = results.draws ? `${counted(results.draws)} drawn, ` : "";
+    const record = `${counted(results.wins)} won, ${drawn}${counted(results.losses)} lost`;
     const score = results.score === null ? "–" : `${Math.round(100 * results.score)}%`;
     const topics = DIMENSIONS.map(([dimension, title, aside]) => {
       const rows = insights[`by_${dimension}`];
@@ -138,7 +151,7 @@ export async function insightsView(search, overview, signal) {
   }
 
   async function draw() {
-    drawn = Date.now();
+    drawnAt = Date.now();
     const insights = await get(`coach/insights?${query(search)}`, newest());
     const { event } = insights;
     const boards =
@@ -149,15 +162,16 @@ export async function insightsView(search, overview, signal) {
         event.chosen,
         (name) => go(link("coach", { ...search, event: name })),
       );
-    const none = search.since ? "None of your games is from this period." : insights.note;
+    const none = search.since || search.side ? "None of your games matches." : insights.note;
+    const menus = [boards, opponent && sideMenu(search, sides), periodMenu(search)];
     fill(
       element,
-      h("div", { class: "coach-title" }, h("h1", {}, "Insights"), boards, periodMenu(search)),
+      h("div", { class: "coach-title" }, h("h1", {}, "Insights"), menus),
       insights.games ? charts(insights) : callout("info", none),
     );
   }
 
-  const stale = () => !overview.state.waiting || Date.now() - drawn > REDRAW_MS;
+  const stale = () => !overview.state.waiting || Date.now() - drawnAt > REDRAW_MS;
   overview.addEventListener("change", () => stale() && draw());
   overview.addEventListener("names", draw);
   await draw();

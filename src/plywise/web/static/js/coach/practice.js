@@ -9,6 +9,7 @@ import { capitalised, counted, several } from "../words.js";
 import { narrowing } from "./games.js";
 import { query } from "./overview.js";
 
+const NAMED_ANSWERS = 4;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {string} words */
@@ -119,12 +120,14 @@ async function puzzleStage({ puzzle, repeats }, search, next, signal) {
     if (!attempt.correct) arrows.push({ move: attempt.move, tone: "played" });
     stage.show({ view: start, arrows }, seating);
     const others = answer_labels.filter((/** @type {string} */ one) => one !== attempt.label);
+    const unnamed = others.splice(NAMED_ANSWERS).length;
+    const listed = others.join(", ") + (unnamed ? ` and ${unnamed} more` : "");
     const words = attempt.correct
       ? callout(
           "good",
           h("strong", {}, "Correct. "),
           attempt.label,
-          others.length > 0 && ` is good, and so ${others[1] ? "are" : "is"} ${others.join(", ")}`,
+          others.length > 0 && ` is good, and so ${others[1] ? "are" : "is"} ${listed}`,
           others.length ? "." : " is the move.",
         )
       : callout("info", h("strong", {}, `Best is ${answer_labels[0]}. `), refutation(attempt));

@@ -59,12 +59,19 @@ export async function storedReview(params, signal) {
     const around = {
       title: h("h1", {}, "Review"),
       tools: [tool("save", "Export with the review", save), tool("bin", "Delete", remove)],
-      notes: h(
-        "div",
-        { class: "coach-title" },
-        h("small", {}, `Reviewed by ${made}`),
-        button("Redo deeper", () => reviewNow("Judging every move, deeper"), { class: "small" }),
-      ),
+      notes: [
+        h(
+          "p",
+          { class: "aside" },
+          [game.event, game.date?.slice(0, 10)].filter(Boolean).join(", "),
+        ),
+        h(
+          "div",
+          { class: "coach-title" },
+          h("small", {}, `Reviewed by ${made}`),
+          button("Redo deeper", () => reviewNow("Judging every move, deeper"), { class: "small" }),
+        ),
+      ],
       flipped: game.side === 1,
     };
     return fill(page, await reviewStage(review, around, newest()));

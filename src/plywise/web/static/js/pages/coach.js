@@ -48,7 +48,7 @@ export async function open({ params, signal, show }) {
     );
     overview.addEventListener("change", head);
     head();
-    return show("Coach", frame(heading, importPanel(overview, signal), overview.namesPanel()));
+    return show("Coach", frame(heading, importPanel(overview, signal)));
   }
   prefer("coached", game);
 
