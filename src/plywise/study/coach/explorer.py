@@ -22,7 +22,7 @@ def explore(
 ) -> Json:
     """The `moves`, commonest first, with the player's wins, draws and losses after each.
 
-    `side` keeps to the games in which the player had that side.
+    `total` counts all their games of this kind. `side` keeps to those in which they had that side.
     """
     key, notation = coach_of(game).position_key(position), game.notation
     selection = Selection(game.entry.name, own=True, side=side)
@@ -46,5 +46,6 @@ def explore(
         "key": str(key),
         "opening": opening or None,
         "moves": moves,
+        "total": collection.count(Selection(game.entry.name, own=True)),
         "games": [one.to_json() for one in collection.search(reached, LISTED_GAMES)],
     }

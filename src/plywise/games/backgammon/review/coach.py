@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import cast
 
-from plywise.base.coaching import Coach, Decision, GameFacts, Measure, text_key
+from plywise.base.coaching import Coach, Decision, GameFacts, Measure, occasion_of, text_key
 from plywise.base.review import ReviewedGame
 from plywise.games.backgammon.notation import ids
 from plywise.games.backgammon.position import Position
@@ -46,7 +46,7 @@ class BackgammonCoach(Coach):
     advice = _ADVICE
 
     def facts(self, record: GameRecord) -> GameFacts:
-        first = record.events[:EXPLORER_PLAYS]
+        first, short = record.events[:EXPLORER_PLAYS], len(record.events) < _FEW_EVENTS
         won = None if record.winner is None else float(record.points * (1 - 2 * record.winner))
         return GameFacts(
             self.game.name,
@@ -57,6 +57,7 @@ class BackgammonCoach(Coach):
             won,
             record.event,
             moves=[(self.position_key(event.position), event.name) for event in first],
+            occasion=occasion_of(record.date if short else None, (), (), len(record.events)),
         )
 
     def position_key(self, position: object) -> int:
@@ -87,5 +88,4 @@ def _identity(record: GameRecord) -> list[str]:
     terms, first = record.start.terms, record.start.turn
     seats = [f"{record.players[side]} {terms.score[side]}" for side in (first, 1 - first)]
     turns = [f"{at.roll} {at.cube.offer} {at.board.digest()}" for at, *_ in record.events]
-    day = (record.date or "") if len(turns) < _FEW_EVENTS else ""
-    return [*seats, str(terms.length), day, *turns]
+    return [*map(str.casefold, seats), str(terms.length), *turns]

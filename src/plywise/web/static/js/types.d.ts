@@ -219,6 +219,8 @@ interface PanelHost {
 /** A further panel on the analysis board. `place` is the request that gave the board. */
 interface AnalysisPanel {
   element: HTMLElement;
+  /** Whether it stands under the moves, and not among the engine's findings. */
+  ownRow?: boolean;
   show(place: { game: string; position?: string; moves: string[] }, board: Position): unknown;
 }
 

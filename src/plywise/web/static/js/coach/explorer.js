@@ -3,7 +3,7 @@
 import { latest, post } from "../api.js";
 import { fill, h, stylesheet } from "../dom.js";
 import { button, menu } from "../parts/controls.js";
-import { link } from "../shell.js";
+import { link, prefer, preference } from "../shell.js";
 import { counted, several } from "../words.js";
 import { resultStack } from "./charts.js";
 
@@ -11,7 +11,10 @@ import { resultStack } from "./charts.js";
 export function create({ game, signal, play }) {
   if (!game.game_tree) return null;
   stylesheet("coach");
-  const element = h("section", { class: "explorer", "aria-label": "Your games from here" });
+  const [summary, table] = [h("summary"), h("div")];
+  const attributes = { class: "explorer", hidden: true, open: preference("explorer") === true };
+  const element = h("details", attributes, summary, table);
+  element.ontoggle = () => prefer("explorer", element.open);
   const newest = latest(signal);
   /** @type {Json} */
   let place = {};
@@ -38,13 +41,26 @@ export function create({ game, signal, play }) {
 
   async function load() {
     const asked = { ...place, side: side ? Number(side) : null };
-    const { opening, moves, key } = await post("coach/explorer", asked, newest());
+    const { opening, moves, key, total } = await post("coach/explorer", asked, newest());
     const behind = { view: "games", game: game.family, own: "true", position: key };
-    const games = h("a", { href: link("coach", { ...behind, side: asked.side }) }, "Your games");
+    const games = h("a", { href: link("coach", { ...behind, side: asked.side }) }, "List them");
     const invitation = h("a", { href: link("coach", { view: "import" }) }, "Import games");
+    const played = moves.reduce(
+      (/** @type {number} */ sum, /** @type {Json} */ one) => sum + one.games,
+      0,
+    );
+    element.hidden = !total && game.view !== "chess";
     fill(
-      element,
-      opening && h("p", {}, h("strong", {}, opening.eco), " ", opening.name),
+      summary,
+      h(
+        "span",
+        { title: opening?.name },
+        opening ? [h("strong", {}, opening.eco), " ", opening.name] : "Explorer",
+      ),
+      h("small", {}, `Your games: ${counted(played)}`),
+    );
+    fill(
+      table,
       h(
         "div",
         { class: "coach-title" },
@@ -63,5 +79,5 @@ export function create({ game, signal, play }) {
     return load();
   }
 
-  return { element, show };
+  return { element, show, ownRow: true };
 }
