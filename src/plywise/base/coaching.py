@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from plywise.base import record as records
 from plywise.base.game_type import GameType
+from plywise.base.judge import Judgement
 from plywise.base.review import AnyRecord, ReviewedGame, ReviewedMove, Verdict
 from plywise.base.reviewer import RecordedGame, RecordReviewer, reviewer_of
 from plywise.game import CHANCE
@@ -163,6 +164,12 @@ class Coach:
     def error(self, move: ReviewedMove) -> str | None:
         known = {"loses by force": "allowed a forced win", "misses a forced win": "missed win"}
         return known.get(move.comment)
+
+    def fault(self, judgement: Judgement) -> str:
+        """What is wrong with a puzzle's answer, in words that do not give away the solution."""
+        best = judgement.best_label, str(judgement.best.move)
+        sentences = re.split(r"(?<=\.) ", judgement.comment)
+        return " ".join(one for one in sentences if not any(name in one for name in best))
 
 
 def coach_of(game: GameType) -> Coach:

@@ -97,7 +97,8 @@ def _ask(session: Practice, puzzle: Puzzle) -> bool:
     while (line := typed_line(notation.sides[puzzle.side])) is not None:
         if line.lower() in ("answer", "skip"):
             show(f"Good here: {good}.")
-            _show_refutation(session.give_up(puzzle))
+            played = session.give_up(puzzle)
+            _show_refutation(played, played.comment)
             return True
         try:
             attempt = session.answer(puzzle, line) if line else None
@@ -108,13 +109,13 @@ def _ask(session: Practice, puzzle: Puzzle) -> bool:
             show(f"[green]Correct:[/] {safe(attempt.label)}. Good here: {good}.")
             return True
         if attempt:
-            _show_refutation(attempt)
+            _show_refutation(attempt, attempt.fault)
             show("Try again.")
     return False
 
 
-def _show_refutation(attempt: Attempt) -> None:
-    comment = attempt.comment[:1].upper() + attempt.comment[1:].removesuffix(".")
+def _show_refutation(attempt: Attempt, words: str) -> None:
+    comment = words[:1].upper() + words[1:].removesuffix(".")
     show(
         error_words(attempt.label, attempt.verdict, attempt.loss)
         + f" {safe(comment)}." * bool(comment)

@@ -94,26 +94,35 @@ def test_each_games_errors_become_puzzles(shallow, game, start, error, answer):
     store(session.record(["Ann", "Ben"]), depth=2 if game == "backgammon" else 6)
     practice = plywise.practice(game)
     (puzzle,) = practice.puzzles
-    assert not practice.answer(puzzle, error).correct
+    wrong = practice.answer(puzzle, error)
+    assert (wrong.correct, bool(wrong.fault), answer in wrong.fault) == (False, True, False)
     assert practice.answer(puzzle, answer).correct
 
 
 @pytest.mark.parametrize(
-    ("game", "kind", "error", "answer"),
+    ("game", "kind", "error", "answer", "wins"),
     [
         # On the last roll, 27 throws in 36 bear off from the six point.
-        (";PL[B]AW[f]AB[x][x][x];B[21xzxz];W[51faaz]", "missed double", "no double", "double"),
-        (";PL[B]AW[a]AB[x];B[double];W[take];B[21xz]", "wrong take", "take", "pass"),
+        (
+            ";PL[B]AW[f]AB[x][x][x];B[21xzxz];W[51faaz]",
+            "missed double",
+            "no double",
+            "double",
+            "75.0%",
+        ),
+        (";PL[B]AW[a]AB[x];B[double];W[take];B[21xz]", "wrong take", "take", "pass", "0.0%"),
         # Only doubles take three checkers off.
-        (";PL[B]AW[a]AB[x][x][x];B[double];W[drop]", "wrong pass", "pass", "take"),
+        (";PL[B]AW[a]AB[x][x][x];B[double];W[drop]", "wrong pass", "pass", "take", "83.3%"),
     ],
 )
-def test_cube_errors_are_counted_and_become_puzzles(shallow, game, kind, error, answer):
+def test_cube_errors_are_counted_and_become_puzzles(shallow, game, kind, error, answer, wins):
     store(f"(;FF[4]GM[6]PW[Ann]PB[Ben];AE[a:y]{game[1:]})", depth=2)
     assert [one["error"] for one in plywise.insights("backgammon").by_error] == [kind]
     practice = plywise.practice("backgammon")
     (puzzle,) = practice.puzzles
-    assert not practice.answer(puzzle, error).correct
+    wrong = practice.answer(puzzle, error)
+    assert not wrong.correct
+    assert f"You win {wins}" in wrong.fault
     assert practice.answer(puzzle, answer).correct
 
 
@@ -123,7 +132,8 @@ def test_a_missed_chain_becomes_a_puzzle(shallow):
     store(played("fanorona", [shortest], start))
     practice = plywise.practice("fanorona")
     (puzzle,) = practice.puzzles
-    assert "Missed" in practice.answer(puzzle, shortest).comment
+    wrong = practice.answer(puzzle, shortest)
+    assert ("Missed" in wrong.comment, "Missed" in wrong.fault) == (True, False)
     assert practice.answer(puzzle, puzzle.answers[0]).correct
 
 
@@ -131,5 +141,7 @@ def test_a_needless_guess_becomes_a_puzzle():
     store(played("minesweeper", ["1 3"], "1*.*/11../00..", ["Ann"]))
     practice = plywise.practice("minesweeper")
     (puzzle,) = practice.puzzles
-    assert "provably safe" in practice.answer(puzzle, puzzle.played).comment
+    wrong = practice.answer(puzzle, puzzle.played)
+    assert "was provably safe" in wrong.comment
+    assert "another cell is provably safe" in wrong.fault
     assert practice.answer(puzzle, puzzle.answers[0]).correct

@@ -168,12 +168,15 @@ def _merged(
 def _measure(database: sqlite3.Connection, selection: Selection, measure: Measure) -> Json:
     """Each point of the trend is for the games after `skip` newer ones that have the measure."""
     where, values = selection.where()
-    cursor = database.execute(
+    cursor = database.cursor()
+    cursor.row_factory = None  # Thousands of Row objects would set off the garbage collector.
+    cursor.execute(
         f"SELECT r.id, r.date, value * weight, weight {_OWN_ROWS.format('review_figures f', 'f')} "
         f"WHERE {where} AND measure = :key {NEWEST_FIRST}",
         values | {"key": measure.key},
     )
-    ids, dates, products, weights = list(zip(*cursor, strict=True)) or [(), (), (), ()]
+    rows = cursor.fetchall()
+    ids, dates, products, weights = ([row[column] for row in rows] for column in range(4))
 
     def mean(run: slice) -> float | None:
         return round(sum(products[run]) / weight, 3) if (weight := sum(weights[run])) else None

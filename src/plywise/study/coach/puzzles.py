@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
+from plywise.base.coaching import coach_of
 from plywise.base.entry import GAME_TREE
 from plywise.base.game_type import GameType
 from plywise.base.judge import Judgement, judge_of
@@ -31,6 +32,8 @@ class Attempt:
     comment: str = ""
     refutation: list[Json] = field(default_factory=list)
     """The move and what then follows, each with `move`, `label` and the `position` after it."""
+    fault: str = ""
+    """What is wrong with it. Unlike the `comment`, this does not name a better move."""
 
     def to_json(self) -> Json:
         return dict(vars(self))
@@ -95,4 +98,5 @@ def _attempt(game: GameType, position: object, judgement: Judgement) -> Attempt:
             label, reached = notation.label(reached, move), reached.play(move)
             steps.append({"move": name, "label": label, "position": notation.format(reached)})
     told = judgement.loss, judgement.verdict, judgement.comment
-    return Attempt(not judgement.verdict, str(played.move), judgement.label, *told, steps)
+    fault = coach_of(game).fault(judgement) if judgement.verdict else ""
+    return Attempt(not judgement.verdict, str(played.move), judgement.label, *told, steps, fault)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import cast
 
 from plywise.base.coaching import Coach, Decision, GameFacts, Measure, occasion_of, text_key
+from plywise.base.judge import Judgement
 from plywise.base.review import ReviewedGame
 from plywise.games.backgammon.notation import ids
-from plywise.games.backgammon.position import Position
+from plywise.games.backgammon.position import CUBE_ACTIONS, Position
 from plywise.games.backgammon.records import sgf
 from plywise.games.backgammon.records.record import GameRecord
 from plywise.games.backgammon.results import ReviewedDecision
@@ -17,6 +18,9 @@ EXPLORER_PLAYS = 4
 """With 21 rolls a turn, later positions hardly ever recur."""
 _FEW_EVENTS = 6
 """Two games that end this soon may well be alike, so their dates tell them apart."""
+_CHANCES = (
+    "{} {win:.1%} of games, {win_gammon:.1%} with a gammon, and {} a gammon in {lose_gammon:.1%}"
+)
 
 _ADVICE = {
     CHECKER_PLAY: "Find two or three candidate plays before you choose one.",
@@ -81,6 +85,17 @@ class BackgammonCoach(Coach):
                     kind=CHECKER_PLAY if move.kind == "play" else CUBE,
                     action=str(move.move) if move.verdict in ("mistake", "blunder") else None,
                 )
+
+    def fault(self, judgement: Judgement) -> str:
+        """With dice to come no line refutes a move, but its chances do."""
+        played, best = (one.extra["chances"] for one in (judgement.played, judgement.best))
+        cost = (
+            f"It is worth {judgement.played.value:+.3f}, which is {judgement.loss:.3f} too little."
+        )
+        if judgement.played.code in CUBE_ACTIONS:
+            return f"{cost} {_CHANCES.format('You win', 'lose', **played)}."
+        mine = _CHANCES.format("It wins", "loses", **played)
+        return f"{cost} {mine}. {_CHANCES.format('The best play wins', 'loses', **best)}."
 
 
 def _identity(record: GameRecord) -> list[str]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from plywise.base import record as records
 from plywise.base.coaching import Coach, Decision, GameFacts, Measure, iso_date
+from plywise.base.judge import Judgement
 from plywise.base.review import ReviewedGame
 from plywise.games.minesweeper.play import actions
 from plywise.games.minesweeper.play.actions import IdleActionError
@@ -14,6 +15,7 @@ from plywise.games.minesweeper.review.reviewer import (
     MinesweeperReviewer,
     ReviewedClick,
 )
+from plywise.games.minesweeper.words import percent
 
 POOR_GUESS = "poor guess"
 _SPEED = "bbbv_per_second"
@@ -56,6 +58,15 @@ class MinesweeperCoach(Coach):
         if summary["result"] != "won":
             figures.pop(_SPEED, None)
         return {} if summary["helped"] else figures
+
+    def fault(self, judgement: Judgement) -> str:
+        """Each move's `value` is its chance of being safe."""
+        safety, best = judgement.played.value, judgement.best.value
+        if not safety:
+            return "That cell is provably a mine."
+        if best == 1.0:
+            return f"It is only {percent(safety)} safe, and another cell is provably safe."
+        return f"It is {percent(safety)} safe. No cell is certain, but there is a better guess."
 
     def decisions(self, review: ReviewedGame) -> Iterator[Decision]:
         cleared = 0.0

@@ -5,15 +5,12 @@ import { fill, h } from "../dom.js";
 import { button, callout, linkButton, moveBox, row, tool } from "../parts/controls.js";
 import { boardKind, Stage } from "../parts/stage.js";
 import { link, shortcuts } from "../shell.js";
-import { capitalised, counted, several } from "../words.js";
+import { counted, sentence, several } from "../words.js";
 import { narrowing } from "./games.js";
 import { query } from "./overview.js";
 
 const NAMED_ANSWERS = 4;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-
-/** @param {string} words */
-const sentence = (words) => words && `${capitalised(words).replace(/\.?$/, ".")} `;
 
 /**
  * @param {Json} search
@@ -100,14 +97,17 @@ async function puzzleStage({ puzzle, repeats }, search, next, signal) {
     stage.show({ view: await viewOf(line[count - 1].position), arrows }, { names: puzzle.players });
   }
 
-  /** @param {Attempt} attempt */
-  function refutation({ label, verdict, comment, refutation: line }) {
+  /**
+   * @param {Attempt} attempt
+   * @param {string} words
+   */
+  function refutation({ label, verdict, refutation: line }, words) {
     const steps = line.map((step, index) =>
       button(step.label, () => follow(line, index + 1), { class: "small", "data-key": index }),
     );
     return [
       `${label} is ${verdict === "inaccuracy" ? "an" : "a"} ${verdict}. `,
-      sentence(comment),
+      words && sentence(words),
       line.length > 1 && row(h("small", {}, "What follows"), steps),
     ];
   }
@@ -130,7 +130,11 @@ async function puzzleStage({ puzzle, repeats }, search, next, signal) {
           others.length > 0 && ` is good, and so ${others[1] ? "are" : "is"} ${listed}`,
           others.length ? "." : " is the move.",
         )
-      : callout("info", h("strong", {}, `Best is ${answer_labels[0]}. `), refutation(attempt));
+      : callout(
+          "info",
+          h("strong", {}, `Best is ${answer_labels[0]}. `),
+          refutation(attempt, attempt.comment),
+        );
     const game = link("coach", { view: "review", id: puzzle.record, move: puzzle.move + 1 });
     const onward = button("Next puzzle", next, { class: "primary", icon: "forward" });
     fill(
@@ -156,7 +160,7 @@ async function puzzleStage({ puzzle, repeats }, search, next, signal) {
       else stage.show({ view: start, active: true }, seating);
       fill(
         status,
-        callout("warning", h("strong", {}, "Not that. "), refutation(attempt)),
+        callout("warning", h("strong", {}, "Not that. "), refutation(attempt, attempt.fault)),
         row(button("Try again", ask, { class: "primary", icon: "undo" }), giveUp()),
       );
     } catch (error) {

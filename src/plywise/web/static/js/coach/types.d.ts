@@ -29,5 +29,6 @@ interface Attempt {
   label: string;
   verdict: string | null;
   comment: string;
+  fault: string;
   refutation: { move: string; label: string; position: string }[];
 }
