@@ -1,6 +1,7 @@
 """Users' own players, each in a process of its own."""
 
 import io
+import linecache
 import random
 import sys
 import threading
@@ -138,6 +139,14 @@ def test_an_object_starts_each_game_afresh_and_is_told_its_time():
 
     result = plywise.match("tictactoe", Counting(), Counting, games=12, time=30, workers=1)
     assert (result.forfeits, result.players) == ([], ["Counting", "Counting"])
+
+
+def test_the_traceback_of_a_function_from_a_notebook_has_its_lines(monkeypatch):
+    cell, names = "def clumsy(position, seconds):\n    return position.best_move\n", {}
+    monkeypatch.setitem(linecache.cache, "cell-7", (0, None, cell.splitlines(True), "cell-7"))
+    exec(compile(cell, "cell-7", "exec"), names)
+    forfeit = plywise.match("tictactoe", names["clumsy"], "random", **QUICK).forfeits[0]
+    assert 'File "cell-7", line 2, in clumsy\n    return position.best_move' in forfeit["traceback"]
 
 
 def test_a_random_agent_gives_one_match_whatever_the_workers(tmp_path):

@@ -13,11 +13,11 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import TypeVar, cast
 
-import cloudpickle
 import loky
 import psutil
 
 from plywise.errors import WorkerError
+from plywise.jobs import pickling
 from plywise.jobs.lifetime import ONE_THREAD, exit_with, how_it_ended
 from plywise.jobs.worker_cache import release
 
@@ -48,7 +48,7 @@ class LocalProcesses(Executor):
         self._settings = {"initializer": _begin, "initargs": (os.getpid(), background)}
 
     def submit(self, fn: Callable[..., R], /, *args: object, **kwargs: object) -> Future[R]:
-        job = cloudpickle.dumps((fn, args, kwargs))  # Now, before the caller can change them.
+        job = pickling.dumps((fn, args, kwargs))  # Now, before the caller can change them.
         return cast("Future[R]", self._threads.submit(self._run, job))
 
     def _run(self, job: bytes) -> object:

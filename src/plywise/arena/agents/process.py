@@ -16,13 +16,13 @@ from contextlib import suppress
 from pathlib import Path
 from traceback import FrameSummary
 
-import cloudpickle
 import psutil
 
 from plywise.arena import forfeits
 from plywise.arena.agents.protocol import Reply
 from plywise.arena.forfeits import ForfeitError
 from plywise.games.custom.functions import is_installed
+from plywise.jobs import pickling
 from plywise.jobs.lifetime import ONE_THREAD, how_it_ended
 
 POLL_SECONDS = 0.05
@@ -71,7 +71,7 @@ class AgentProcess:
         for log in (self._out, self._err):
             log.truncate(0)
         deadline = time.monotonic() + seconds
-        answer = self._messenger.submit(self._exchange, cloudpickle.dumps(message))
+        answer = self._messenger.submit(self._exchange, pickling.dumps(message))
         try:
             while True:
                 with suppress(TimeoutError):

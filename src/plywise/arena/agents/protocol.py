@@ -12,9 +12,8 @@ import sys
 from dataclasses import dataclass
 from typing import TypedDict
 
-import cloudpickle
-
 from plywise.games.custom.functions import UserCode
+from plywise.jobs import pickling
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Reply(TypedDict, total=False):
     """The traceback of the first `print` since the last reply."""
 
 
-class PositionPickler(cloudpickle.Pickler):  # type: ignore[misc]
+class PositionPickler(pickling.Pickler):
     """Only names the user's class, which the agent's process has already."""
 
     def __init__(self, position_class: type | None) -> None:

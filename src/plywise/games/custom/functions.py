@@ -12,7 +12,6 @@ import pickle
 import re
 import sys
 import sysconfig
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,8 +21,8 @@ import cloudpickle
 
 from plywise import text
 from plywise.errors import InputError
-from plywise.games.custom import portable
 from plywise.games.custom.loading import MAX_SOURCE_BYTES
+from plywise.jobs import pickling
 
 _FILE_AND_NAME = re.compile(r"(.*\.py)(?::\s*(\w*))?", re.IGNORECASE)
 _INSTALLED = (
@@ -85,7 +84,7 @@ class UserFile:
             return same  # The game's own file, whose classes must not be made twice.
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = file
-        portable.remember_sources({file: source.splitlines(True)})
+        pickling.remember_source(file, source.splitlines(True))
         exec(compile(source, file, "exec", dont_inherit=True), vars(module))
         return module
 
@@ -95,7 +94,6 @@ class UserObject:
     """A function, class or object of the running program, as it was when it was given."""
 
     pickled: bytes = field(repr=False)
-    sources: Mapping[str, list[str]] = field(repr=False)
     fingerprint: str
 
     @classmethod
@@ -110,11 +108,9 @@ class UserObject:
                 f"{name} cannot be sent to a process of its own ({error}); put it in a file and "
                 'name it as "FILE.py:NAME"'
             ) from error
-        scope = [inner, *vars(type(inner)).values(), *(vars(module).values() if module else ())]
-        return cls(pickled, portable.sources_of(scope), _hash(stable))
+        return cls(pickled, _hash(stable))
 
     def load(self, usual_name: str) -> object:
-        portable.remember_sources(self.sources)
         return pickle.loads(self.pickled)
 
 
@@ -171,11 +167,11 @@ def _pickled(value: object, module: ModuleType | None) -> tuple[bytes, bytes]:
         cloudpickle.register_pickle_by_value(module)
         try:
             with suppress(Exception):
-                return cloudpickle.dumps(value), _StablePickler.dumps(value)
+                return pickling.dumps(value), _StablePickler.dumps(value)
         finally:
             cloudpickle.unregister_pickle_by_value(module)
     source = "".join(linecache.getlines(file or "")).encode(errors="replace")
-    return cloudpickle.dumps(value), _StablePickler.dumps(value) + source
+    return pickling.dumps(value), _StablePickler.dumps(value) + source
 
 
 class _StablePickler(cloudpickle.Pickler):  # type: ignore[misc]

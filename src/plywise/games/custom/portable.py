@@ -1,22 +1,19 @@
 """A game that can be sent to another process or machine."""
 
-import linecache
-import os
-import sys
-from collections.abc import Iterable, Mapping
-from types import FunctionType
+import pickle
 
 from plywise import games
 from plywise.base.game_type import GameType
 from plywise.games.custom import loading
+from plywise.jobs import pickling
 
-_State = tuple[str, str | None, object, dict[str, list[str]]]
+_State = tuple[str, str | None, bytes | None]
 
 
 class PortableGame:
     """Pickles a game. A user's file goes along, for workers that cannot see it.
 
-    A class from a script or a notebook goes by value, which takes cloudpickle.
+    A class from a script or a notebook goes by value, with its source.
     """
 
     def __init__(self, game: GameType) -> None:
@@ -26,30 +23,12 @@ class PortableGame:
     def __getstate__(self) -> _State:
         kind = self.game.position_class
         if kind is None or (self.source is not None and kind.__module__ != "__main__"):
-            return self.game.name, self.source, None, {}
-        scope = [*vars(kind).values(), *vars(sys.modules[kind.__module__]).values()]
-        return self.game.name, None, self.game.start, sources_of(scope)
+            return self.game.name, self.source, None
+        return self.game.name, None, pickling.dumps(self.game.start)
 
     def __setstate__(self, state: _State) -> None:
-        name, self.source, start, files = state
-        remember_sources(files)
+        name, self.source, start = state
         if self.source is not None:
             self.game = loading.from_source(name, self.source)
         else:
-            self.game = games.find(name) if start is None else games.of(start)
-
-
-def sources_of(values: Iterable[object]) -> dict[str, list[str]]:
-    """The text behind those of the values that are functions from a script or a notebook.
-
-    The compiler and tracebacks read it, and another machine could not find it.
-    """
-    main = getattr(sys.modules["__main__"], "__file__", None)
-    files = {one.__code__.co_filename for one in values if isinstance(one, FunctionType)}
-    cells = [file for file in files if file == main or not os.path.exists(file)]
-    return {file: lines for file in cells if (lines := linecache.getlines(file))}
-
-
-def remember_sources(files: Mapping[str, list[str]]) -> None:
-    for file, lines in files.items():
-        linecache.cache[file] = (sum(map(len, lines)), None, lines, file)
+            self.game = games.find(name) if start is None else games.of(pickle.loads(start))
