@@ -69,12 +69,12 @@ def import_command(
 ) -> None:
     """Store your games in the library, and review them."""
     with progress_bar() as progress:
-        imported = import_games(
+        stored = import_games(
             [source_of(file) for file in files or ()],
             me=me or (),
             not_me=not_me or (),
             game=game,
-            review=review,
+            review=review and as_json,
             depth=depth,
             time=time,
             nodes=nodes,
@@ -84,22 +84,35 @@ def import_command(
             **options,
         )
     if as_json:
-        emit(imported.to_json())
-    else:
-        _show_import(imported)
-    if imported.interrupted:
+        emit(stored.to_json())
+        raise typer.Exit(INTERRUPTED if stored.interrupted else 0)
+    # Reviews may take hours, so what was stored is told first.
+    _note_problems(stored.problems)
+    if files:
+        show(f"{stored.added:,} added, {stored.duplicates:,} already in the library.")
+    _settle_names(stored)
+    last = stored
+    if review and stored.waiting:
+        show(f"Reviewing {stored.waiting:,}, newest first. After Ctrl-C, `plywise import` goes on.")
+        with progress_bar() as progress:
+            last = import_games(game=game, workers=workers, scheduler=scheduler, progress=progress)
+        _note_problems(last.problems)
+        show(f"{last.reviewed:,} reviewed.")
+    if last.waiting:
+        show(f"{last.waiting:,} wait for a review: run `plywise import`, or the web app.")
+    elif not (files or stored.waiting):
+        show("No game waits for a review. `plywise import FILE` brings in more.")
+    show("Next: `plywise insights GAME` or `plywise practice GAME`.")
+    if last.interrupted:
         raise typer.Exit(INTERRUPTED)
 
 
-def _show_import(imported: Imported) -> None:
-    for problem in imported.problems:
+def _note_problems(problems: list[Json]) -> None:
+    for problem in problems:
         note(f"Problem: {describe(problem)}")
-    show(
-        f"{imported.added:,} added, {imported.duplicates:,} already in the library, "
-        f"{imported.reviewed:,} reviewed."
-    )
-    if imported.waiting:
-        show(f"{imported.waiting:,} wait for a review: run `plywise import`, or the web app.")
+
+
+def _settle_names(imported: Imported) -> None:
     if imported.names:
         show(f"You are {safe(', '.join(imported.names))}.")
     name = imported.suggested
@@ -109,7 +122,6 @@ def _show_import(imported: Imported) -> None:
             name = None
     if name:
         show(naming_advice(name))
-    show("Next: `plywise insights GAME` or `plywise practice GAME`.")
 
 
 def naming_advice(name: str) -> str:
@@ -164,8 +176,7 @@ def library(
         queue.redo(selection, limit)
         with progress_bar() as progress:
             queue.run(workers, scheduler, progress)
-        for problem in queue.problems:
-            note(f"Problem: {describe(problem)}")
+        _note_problems(queue.problems)
     if output:
         export = Export(collection, selection, annotated)
         if output.exists() and output.samefile(collection.database.path):

@@ -113,6 +113,16 @@ def test_a_bad_game_is_reported_and_the_rest_are_kept():
         store("eggs")
 
 
+def test_what_was_stored_is_told_before_the_reviews_begin(tmp_path):
+    (tmp_path / "games.pgn").write_text(pgn(FOOLS_MATE) + pgn(HUNG_QUEEN, black="Cy"))
+    with mock.patch.object(reviewing, "review_record", side_effect=KeyboardInterrupt):
+        ran = plywise_cli("import", tmp_path / "games.pgn", "--depth", 2, "--workers", 1)
+    assert ran.status == 130
+    assert ran.out.index("2 added") < ran.out.index("Ann") < ran.out.index("Reviewing 2")
+    assert "2 reviewed" in plywise_cli("import", "--workers", 1).out
+    assert listed("--id", 1)["effort"]["depth"] == 2
+
+
 def test_a_file_read_in_pieces_gives_the_same_games_and_problems(monkeypatch):
     games = [pgn("1. e5" if number % 7 == 6 else HUNG_QUEEN, Round=number) for number in range(30)]
     whole = store(*games, review=False)

@@ -94,6 +94,8 @@ def test_the_explorer_follows_transpositions_in_the_players_games_only():
     assert [
         one["label"] for one in explore(open_collection(), chess, reached, side=1)["moves"]
     ] == ["g3"]
+    open_collection().remove(Selection(side=1))
+    assert [one["label"] for one in explore(open_collection(), chess, reached)["moves"]] == ["Nc3"]
 
 
 @pytest.mark.parametrize("command", ["insights", "practice", "library"])

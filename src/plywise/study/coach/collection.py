@@ -24,6 +24,9 @@ OWN_SEAT = "You"
 """What the app and the terminal call a person who plays the engine."""
 NEWEST_FIRST = "ORDER BY r.date DESC, r.id DESC"
 TEXTS_AT_ONCE = 200
+SWEEP_AFTER = 100
+"""Fewer deleted games leave their moves in the explorer's table, where no query finds them, since
+sweeping it takes long enough to hold up a game in progress."""
 
 _IS_OWN = f"IN (SELECT folded FROM own_names UNION SELECT '{folded(OWN_SEAT)}')"
 # Games for one are all the user's until some bear a name of theirs. Then only the unsigned are too.
@@ -260,7 +263,7 @@ def _identity(family: str, facts: GameFacts, saved_game: int | None) -> str:
 
 def remove_where(database: sqlite3.Connection, where: str, values: dict[str, object]) -> int:
     removed = database.execute(f"DELETE FROM records AS r WHERE {where}", values).rowcount
-    if removed:
+    if removed >= SWEEP_AFTER:
         database.execute("DELETE FROM explorer_moves WHERE record NOT IN (SELECT id FROM records)")
     return removed
 

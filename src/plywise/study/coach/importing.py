@@ -32,8 +32,8 @@ from plywise.study.library import Library, LiveGame, NotFoundError
 from plywise.study.review.archives import unpacked_size
 from plywise.study.review.sources import Part, Source, listed
 
-GAMES_AT_ONCE = 250
-"""In one transaction: enough to share its cost, few enough that a move being saved barely waits."""
+GAMES_AT_ONCE, GAMES_AT_ONCE_IN_BACKGROUND = 500, 50
+"""In one transaction. Many share its cost, but a move that is being saved must wait for it."""
 
 
 @dataclass
@@ -60,13 +60,13 @@ def store_files(
     size = sum(map(unpacked_size, files))
     waiting: dict[str, list[GameFacts]] = defaultdict(list)
     read = games_before = 0
+    at_once = GAMES_AT_ONCE_IN_BACKGROUND if background else GAMES_AT_ONCE
 
     def store() -> None:
         while waiting:
             wanted, games = waiting.popitem()
-            for first in range(0, len(games), 2 * GAMES_AT_ONCE):
-                batch = games[first : first + 2 * GAMES_AT_ONCE]
-                added = collection.add(batch, wanted)
+            for first in range(0, len(games), at_once):
+                added = collection.add(games[first : first + at_once], wanted)
                 stored.added += len(added.new)
                 stored.duplicates += len(added.known)
 
@@ -81,7 +81,7 @@ def store_files(
             games_before += reading.count
             for facts, taken in reading.games:
                 waiting[Effort(limit, taken).text()].append(facts)
-            if sum(map(len, waiting.values())) >= GAMES_AT_ONCE:
+            if sum(map(len, waiting.values())) >= at_once // 2:
                 store()
             read += reading.size
             if progress:

@@ -161,7 +161,9 @@ def read_part(part: Part, reading: Reading) -> None:
             reading.games.append((coach.facts(record), part.options))
         else:
             fault = reading.problems[-1]
-            reading.problems[-1] = replace(fault, message=f"{fault.message}; it is not stored")
+            reading.problems[-1] = replace(
+                fault, message=f"{fault.message}; this game is not stored"
+            )
 
 
 def renumbered(problem: Problem, games_before: int) -> Problem:
