@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import pkgutil
 import threading
 import time
@@ -41,7 +42,7 @@ def connect(address: str, say: Callable[[str], None]) -> Iterator[tuple[Executor
             f"no Dask scheduler answers at {address}; start one with `dask scheduler` and give "
             "its address as tcp://HOST:PORT"
         ) from error
-    with client:
+    with _quiet_logs(), client:
         watchdog = _Watchdog(client, address, say)
         threads = watchdog.check_cluster()
         executor = client.get_executor(pure=False)
@@ -66,6 +67,20 @@ def connect(address: str, say: Callable[[str], None]) -> Iterator[tuple[Executor
                     client.run(release, on_error="ignore", callback_timeout=CONNECT_SECONDS)
 
 
+@contextmanager
+def _quiet_logs() -> Iterator[None]:
+    """Dask logs a traceback for each job that is lost or cancelled, which we report in a line."""
+    loggers = [logging.getLogger(name) for name in ("distributed.client", "tornado.application")]
+    levels = [logger.level for logger in loggers]
+    try:
+        for logger in loggers:
+            logger.setLevel(logging.CRITICAL)
+        yield
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)
+
+
 class _Watchdog:
     """Says what is awaited, and closes the client, which cancels the jobs, if waiting is futile."""
 
@@ -83,6 +98,8 @@ class _Watchdog:
         except ImportError as error:
             version = error
         _require_plywise(f"the scheduler at {self._address}", version)
+        if not self._client.nthreads():
+            self._say(f"Waiting {CONNECT_SECONDS} s for a worker; {self._advice}.")
         try:
             self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
