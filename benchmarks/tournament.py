@@ -4,11 +4,11 @@ python benchmarks/tournament.py [AGENTS] [GAMES] [WORKERS]
 """
 
 import itertools
+import os
 import random
 import runpy
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import psutil
@@ -32,17 +32,22 @@ def wins(position):
 """
 
 
+def cpu_seconds():
+    """Of this process and of its children that have ended. Windows does not count children."""
+    return sum(os.times()[:4])
+
+
 def bare_loop(files, games):
-    """Seconds for as many games, with the agents called directly and nothing kept."""
+    """CPU seconds for as many games, with the agents called directly and nothing kept."""
     agents = [runpy.run_path(str(file))["agent"] for file in files]
-    began = time.perf_counter()
+    began = cpu_seconds()
     for pair, _ in itertools.product(itertools.combinations(agents, 2), range(games)):
         position = plywise.position("connect4")
         for _ in range(4):
             position = position.play(random.choice(list(position.moves())))
         while position.outcome() is None:
             position = position.play(pair[position.player](position, None))
-    return time.perf_counter() - began
+    return cpu_seconds() - began
 
 
 def main(agents=30, games=10, workers=1):
@@ -59,13 +64,21 @@ def main(agents=30, games=10, workers=1):
                 memory.append(sum(child.memory_info().rss for child in children))
 
         settings = {"games": games, "workers": workers, "output": folder / "games.txt"}
-        result = plywise.tournament("connect4", folder, progress=measure, **settings)
-        print(f"{agents} agents, {result.games:,} games, {workers} workers: {result.seconds:.1f} s")
+
+        def timed(title, **more):
+            began = cpu_seconds()
+            result = plywise.tournament("connect4", folder, **settings, **more)
+            spent = f"{cpu_seconds() - began:.1f} s of CPU, {result.seconds:.1f} s elapsed"
+            print(f"{title}, {result.games - result.resumed:,} games: {spent}")
+            return result
+
+        result = timed(f"{agents} agents on {workers} workers", progress=measure)
         print(f"{len(result.forfeits)} forfeits; {memory[0] / 2**20:,.0f} MB in child processes")
-        print(f"A bare loop with no processes or records: {bare_loop(files[:-1], games):.1f} s")
+        print(
+            f"A bare loop with no processes or records: {bare_loop(files[:-1], games):.1f} s of CPU"
+        )
         files[-1].write_text(AGENT.format(skill=0.5))
-        grown = plywise.tournament("connect4", folder, **settings)
-        print(f"One more agent, {grown.games - grown.resumed:,} new games: {grown.seconds:.1f} s")
+        timed("One more agent")
 
 
 if __name__ == "__main__":
