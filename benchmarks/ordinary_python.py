@@ -3,6 +3,7 @@
     python benchmarks/ordinary_python.py [minimax] [mcts] [start] [direct] [memory]
 
 The games are those in `games/` under PLYWISE_TEST_DATA. Times are CPU times, on one core.
+CPython searches less deeply than we do, so that it takes about as long.
 """
 
 import math
@@ -13,23 +14,25 @@ import sys
 import tempfile
 import threading
 import time
+from functools import partial
 
 import psutil
 from common import PLYWISE, compare, module, reference, run_parts
 
 import plywise
 
+ROUNDS = 3
 DEPTHS = {
-    "othello": (7, 4),
-    "draughts": (7, 4),
+    "othello": (7, 5),
+    "draughts": (7, 5),
     "kalah": (8, 6),
     "uttt": (5, 3),
     "breakthrough": (4, 3),
-    "g2048": (4, 2),
+    "g2048": (3, 2),
 }
 """For us, and for CPython."""
 OPENSPIEL_NAMES = {"othello": "othello", "kalah": "mancala", "breakthrough": "breakthrough"}
-SIMULATIONS = {"othello": 2000, "kalah": 30_000, "breakthrough": 5000}
+SIMULATIONS = {"othello": 1000, "kalah": 30_000, "breakthrough": 4000}
 
 
 def starts(names=DEPTHS):
@@ -70,6 +73,16 @@ def our_rate(position, **limit):
         return rate(lambda: engine.analyse(position, **limit).nodes)
 
 
+def cpython_rate(position, depth):
+    return rate(lambda: plain_minimax(position, depth)[1])
+
+
+def in_turns(*measures):
+    """The median of each, with the rounds interleaved so that other load falls on all alike."""
+    rounds = [[measure() for measure in measures] for _ in range(ROUNDS)]
+    return map(statistics.median, zip(*rounds, strict=True))
+
+
 def summarise(ratios, target):
     if ratios:
         mean = statistics.geometric_mean(ratios)
@@ -82,8 +95,9 @@ def minimax(arguments):
         while position.player == plywise.CHANCE:
             position = position.play(position.chances()[0][0])
         deep, shallow = DEPTHS[name]
-        ours = our_rate(position, depth=deep)
-        theirs = rate(lambda: plain_minimax(position, shallow)[1])  # noqa: B023
+        ours, theirs = in_turns(
+            partial(our_rate, position, depth=deep), partial(cpython_rate, position, shallow)
+        )
         compare(f"Minimax, {name}", ours, "CPython", theirs, "nodes/s")
         ratios.append(ours / theirs)
     summarise(ratios, "30, and none under 10")
@@ -99,9 +113,11 @@ def openspiel_rate(pyspiel, name):
 def mcts(arguments):
     pyspiel, ratios = module("pyspiel", "open_spiel"), []
     for name, position in starts(OPENSPIEL_NAMES):
-        ours = our_rate(position, nodes=SIMULATIONS[name])
-        theirs = pyspiel and openspiel_rate(pyspiel, name)
-        compare(f"MCTS, {name}", ours, "OpenSpiel", theirs, "simulations/s")
+        ours, theirs = in_turns(
+            partial(our_rate, position, nodes=SIMULATIONS[name]),
+            partial(openspiel_rate, pyspiel, name) if pyspiel else int,
+        )
+        compare(f"MCTS, {name}", ours, "OpenSpiel", theirs or None, "simulations/s")
         ratios += [ours / theirs] if theirs else []
     summarise(ratios, 0.5)
 

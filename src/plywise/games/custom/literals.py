@@ -31,7 +31,8 @@ from plywise.jit import digest
 from plywise.jit.frontend import canonical
 
 MAX_LENGTH = 100_000
-_BETWEEN_VALUES = re.compile(r"(?<=[\w.)\]]) +(?=[\w(\[-])")
+_BETWEEN_VALUES = re.compile(r"""('[^']*'|"[^"]*")|(?<=[\w.)\]}'"]) +(?=[\w(\[{'"-])""")
+"""A string, which is to be left as it is, or else the space between two values."""
 _CONTAINERS: dict[str, Callable[..., object]] = {
     kind.__name__: kind for kind in (set, frozenset, deque, Counter, OrderedDict, defaultdict)
 }
@@ -255,7 +256,8 @@ def _parsed(arguments: str) -> ast.Call:
     try:
         call = ast.parse(f"f{arguments}", mode="eval").body
     except SyntaxError:
-        call = ast.parse(f"f{_BETWEEN_VALUES.sub(', ', arguments)}", mode="eval").body
+        with_commas = _BETWEEN_VALUES.sub(lambda found: found[1] or ", ", arguments)
+        call = ast.parse(f"f{with_commas}", mode="eval").body
     if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name)):
         raise SyntaxError
     return call

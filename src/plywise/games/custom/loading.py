@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import importlib.util
-import inspect
 import linecache
 import sys
 import weakref
@@ -16,7 +15,7 @@ from plywise import text
 from plywise.base.entry import Entry
 from plywise.base.game_type import GameType
 from plywise.errors import InputError, RulesError
-from plywise.games.custom import teaching
+from plywise.games.custom import protocol, teaching
 from plywise.games.custom.blame import blaming_rules as blaming_rules
 from plywise.games.custom.blame import told
 from plywise.games.custom.blame import where as where
@@ -28,7 +27,6 @@ from plywise.jit import digest
 MAX_SOURCE_BYTES = 4 * 2**20
 REQUIRED = ("moves", "play", "outcome")
 
-_CLASS_METHODS = (classmethod, staticmethod)
 _ABILITIES = {
     "notation": "plywise.games.custom.notation:UserNotation",
     "analyst": "plywise.games.custom.fallback:FallbackAnalyst",
@@ -145,8 +143,7 @@ def _run(path: Path, source: str, module_name: str) -> ModuleType:
 def start_of(cls: type[Own]) -> Own:
     try:
         with blaming_rules():
-            made_by_class = isinstance(inspect.getattr_static(cls, "start", 0), _CLASS_METHODS)
-            return cls.start() if made_by_class else cls()
+            return protocol.start_of(cls)
     except TypeError as error:
         raise RulesError(
             f"{cls.__name__}() must be the starting position: give every field a default, or "

@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+import linecache
+import random
+import textwrap
 import threading
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from types import FunctionType
 
+import numpy as np
+
 from plywise import jit
+from plywise.errors import RulesError
+from plywise.game import CHANCE
 from plywise.games.custom import protocol
-from plywise.games.custom.handle import HOOK_NUMBERS, Handle, handle_class
+from plywise.games.custom.handle import HOOK_NUMBERS, Handle, chances, handle_class
 from plywise.games.custom.positions import Position
 from plywise.jit.errors import Obstacle
 from plywise.jit.frontend import native
@@ -16,6 +25,12 @@ from plywise.jit.frontend.passes.lower import Entry
 from plywise.jit.frontend.passes.source import synthesized
 from plywise.jit.frontend.runtime import machine, positions
 from plywise.search import hooks
+
+PROFILE_PLIES = 6000
+PROFILE_GAME_PLIES = 1000
+PROFILE_SECONDS = 2.0
+ASKING_SHARE = 0.2
+"""Of the positions in a profile, those on which every hook is called."""
 
 _LISTING = "(out := [0] * argument)[: position.{}(out)]"
 _HOOK_BODIES = {
@@ -37,17 +52,21 @@ _WHY = {
     MemoryError: "using so much memory",
     RecursionError: "such deep recursion",
 }
-_OTHERWISE = "an operation on the values that it meets"
+_METHODS = {
+    **dict.fromkeys((positions.PLAY, positions.KEY, positions.LIST_FIELDS, positions.PACK), "play"),
+    **dict.fromkeys((positions.LIST_MOVES, positions.BRANCHES), "moves"),
+    positions.OUTCOME: "outcome",
+}
+_OTHERWISE = "an operation on values of such kinds"
 
 
 class Lowered:
     """One class's rules as a program. They cannot run if there are `obstacles`."""
 
     def __init__(self, start: Position, samples: Iterable[Position]) -> None:
-        self._home = start.code_of("play")
         names = tuple(name for name in protocol.HOOKS if name in start.hook_names)
         self._executable = native.Executable(
-            _entries(start, names), [one.own for one in samples], self._home
+            _entries(start, names), [one.own for one in samples], start.code_of("play")
         )
         self.obstacles = self._executable.obstacles
         called = tuple(name for name in names if name in _HOOK_BODIES or name == "chances")
@@ -55,13 +74,38 @@ class Lowered:
         self._last = threading.local()
         """The root that each thread has last given to a kernel."""
 
+        if not self.obstacles:
+            self._executable.specialise(lambda: self._exercise(start))
+
+    def _exercise(self, start: Position) -> None:
+        """Plays random games, from the class's usual start too, and asks what searches ask."""
+        roots = [start]
+        with suppress(Exception):  # The class need have no such start, nor one like this position.
+            usual = type(start)(protocol.start_of(type(start.own)))
+            self.packed(usual)
+            roots.append(usual)
+        dice, deadline = random.Random(0), time.thread_time() + PROFILE_SECONDS
+        room, plies = np.empty(hooks.max_moves(start), np.int64), 0
+        while plies < PROFILE_PLIES and time.thread_time() < deadline:
+            position = self.handle(dice.choice(roots))
+            plies += 1
+            with suppress(native.Fault, RulesError):  # A search will meet it too, and say why.
+                while position.outcome() is None and position.depth < PROFILE_GAME_PLIES:
+                    if dice.random() < ASKING_SHARE:
+                        _ask_everything(position, room)
+                    position, plies = (
+                        position.play(dice.choice(_choices(position, room))),
+                        plies + 1,
+                    )
+            self._executable.machine().words[machine.DEPTH] = -1
+
     def is_current(self) -> bool:
         return self._executable.is_current()
 
     def packed(self, position: Position) -> jit.Array:
         """Raises Unpackable if the position holds what the program does not know."""
         if position.packed is None or position.packed[0] is not self:
-            position.packed = self, self._executable.packed(position.own)
+            position.packed = self, self._executable.packed(position.content())
         return position.packed[1]
 
     def handle(self, position: Position) -> Handle:
@@ -81,8 +125,36 @@ class Lowered:
         failure = self._executable.failure(failed)
         if failure.root == self._last.words.ctypes.data:
             _repeat(self._last.root, failure)
-        file, line, what = failure.site or (*self._home, "")
-        return Obstacle(file, line, what or _WHY.get(failure.error, _OTHERWISE))
+        why = _WHY.get(failure.error, _OTHERWISE)
+        if failure.site:
+            file, line, what = failure.site
+            code = textwrap.shorten(linecache.getline(file, line), 60, placeholder=" ...")
+            return Obstacle(file, line, what or f"{why}, in `{code}`")
+        method = _METHODS.get(failure.entry) or list(HOOK_NUMBERS)[failure.hook]
+        return Obstacle(*self._last.root.code_of(method), f"in {method}(), {why}")
+
+
+def _choices(position: Handle, room: jit.Array) -> list[int]:
+    if position.player == CHANCE:
+        found = [event for event, _ in chances(position)]
+    else:
+        found = room[: position.list_moves(room)].tolist()
+    if not found:
+        raise RulesError("a position has no moves")
+    return found
+
+
+def _ask_everything(position: Handle, room: jit.Array) -> None:
+    position.stored()
+    position.list_fields(position.machine.codes.reshape(-1, 2))
+    arguments = {"hopeless": 0}
+    if position.player != CHANCE:
+        arguments |= dict.fromkeys(("priority", "gain"), _choices(position, room)[0])
+    for name in _HOOK_BODIES:
+        is_for_chance = name in ("evaluate", "key", "symmetric_key", "features")
+        if hasattr(position, name) and (is_for_chance or position.player != CHANCE):
+            answer = getattr(position, name)(*[arguments.get(name, room)] * protocol.HOOKS[name])
+            next(answer, None) if name == "features" else None
 
 
 def _repeat(position: Position, failure: native.Failure) -> None:

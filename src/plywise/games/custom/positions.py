@@ -60,6 +60,7 @@ class Position(jit.Proxy):
     """Whether the places of its fields count from 0, as those of a NamedTuple of numbers do."""
     hook_names: ClassVar[tuple[str, ...]] = ()
     """The optional methods that the user's class has."""
+    has_private_fields: ClassVar[bool] = False
     packed: tuple[object, jit.Array] | None = None
     """A lowered program, and this position as that program takes it."""
 
@@ -67,7 +68,17 @@ class Position(jit.Proxy):
         self.own = own
         self._trail = trail or (own,)
         self._moves: dict[int, Hashable] = {}
+        self._empty_caches = _empty_private_fields(own) if self.has_private_fields else []
         self.player = self._player()
+
+    def content(self) -> Own:
+        """The user's position, without what has since been cached in its private fields."""
+        if all(getattr(self.own, name) is None for name in self._empty_caches):
+            return self.own
+        content = object.__new__(type(self.own))
+        for name, value in canonical.attributes(self.own).items():
+            object.__setattr__(content, name, None if name in self._empty_caches else value)
+        return content
 
     @_calls_rules
     def _player(self) -> int:
@@ -116,7 +127,7 @@ class Position(jit.Proxy):
         return float(outcome)
 
     def list_fields(self, out: jit.Array) -> int:
-        rows = list(islice(canonical.fields(self.own), len(out)))
+        rows = list(islice(canonical.fields(self.content()), len(out)))
         if rows:
             out[: len(rows)] = rows
         if self.numbered_fields:
@@ -181,13 +192,18 @@ class Position(jit.Proxy):
         return isinstance(other, Position) and hash(self) == hash(other)
 
     def __hash__(self) -> int:
-        return canonical.fingerprint(self.own)
+        return canonical.fingerprint(self.content())
 
     def __repr__(self) -> str:
         return repr(self.own)
 
     def __str__(self) -> str:
         return str(self.own)
+
+
+def _empty_private_fields(own: Own) -> list[str]:
+    fields = canonical.attributes(own)
+    return [name for name, value in fields.items() if value is None and name.startswith("_")]
 
 
 def _snapshot(own: Own) -> bytes | dict[str, int] | None:

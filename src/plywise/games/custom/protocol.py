@@ -3,6 +3,7 @@
 import inspect
 from functools import cached_property
 from types import FunctionType
+from typing import Any
 
 from plywise.jit.frontend import canonical
 
@@ -41,6 +42,12 @@ CONSTANTS = (
     "quiescence_depth",
     "quiescence_width",
 )
+
+
+def start_of(cls: type[Any]) -> Any:
+    """The starting position: what a class method `start` gives, or else the class by itself."""
+    has_start = isinstance(inspect.getattr_static(cls, "start", None), classmethod | staticmethod)
+    return cls.start() if has_start else cls()
 
 
 def has_method(position: object, name: str, arguments: int = 0) -> bool:

@@ -65,6 +65,7 @@ class Rules:
         members: dict[str, object] = {name: HOOK_METHODS[name] for name in hook_names}
         members |= dict(protocol.constants_of(own)) | {"rules": self, "evaluation": evaluation}
         members |= {"numbered_fields": numeric, "hook_names": hook_names}
+        members["has_private_fields"] = any(name[0] == "_" for name in canonical.attributes(own))
         members.setdefault("key", _content_key)
         self.wrapper: type[UserPosition] = type(self.name, (UserPosition,), members)
 
@@ -197,7 +198,7 @@ def obstacle_of(error: jit.CompileError, position: Position) -> Obstacle:
 def _content_key(position: UserPosition) -> int:
     if position.rules.mode is Mode.DIRECT:
         return jit.hash_of(position.own)
-    return canonical.fingerprint(position.own)
+    return canonical.fingerprint(position.content())
 
 
 _known: dict[object, Rules] = {}

@@ -11,7 +11,13 @@ import struct
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
-from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, ModuleType
+from types import (
+    BuiltinFunctionType,
+    FunctionType,
+    MappingProxyType,
+    MemberDescriptorType,
+    ModuleType,
+)
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -131,7 +137,7 @@ def fingerprint(value: object, within: tuple[int, ...] = ()) -> int:
     if isinstance(value, _SEQUENCES):
         parts = (fingerprint(item, within) + STRIDE * at for at, item in enumerate(value, 1))
         return _combined(parts, SEQUENCE_HASH)
-    if isinstance(value, dict):
+    if isinstance(value, dict | MappingProxyType):
         parts = (
             fingerprint(key, within) * STRIDE + mix(fingerprint(item, within))
             for key, item in value.items()
@@ -187,7 +193,7 @@ def fields(
     elif isinstance(value, _SEQUENCES):
         for at, item in enumerate(value, 1):
             yield from fields(item, wrap(base + at), within)
-    elif isinstance(value, dict):
+    elif isinstance(value, dict | MappingProxyType):
         for key, item in value.items():
             yield from fields(item, wrap(base + mix(fingerprint(key))), within)
     elif isinstance(value, set | frozenset):

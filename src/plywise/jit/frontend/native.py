@@ -6,9 +6,9 @@ import hashlib
 import pickle
 import threading
 import weakref
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -21,12 +21,13 @@ from plywise.jit import kernels
 from plywise.jit.errors import Obstacle, Place, Trap
 from plywise.jit.frontend import canonical, runtime
 from plywise.jit.frontend.packing import Packer
-from plywise.jit.frontend.passes import emit, link, lower
+from plywise.jit.frontend.passes import link, lower, tiers
 from plywise.jit.frontend.runtime import machine, positions
 
 ARENA_BYTES = 256 * 2**20
 """For each thread. It takes up memory only as far as it is used."""
 MAX_CODES = 4096
+_LATE_PASSES = ("link", "counters", "tiers", "emit", "primitives")
 
 
 class Fault(Trap):
@@ -77,6 +78,7 @@ class Executable:
         for constant in self.program.constants:
             self._constants.pack(constant)
         self._state = self._mutable_state()
+        self._specialised: list[int] | None = None
         self._idle: list[Machine] = []
         self._leases = threading.local()
 
@@ -119,13 +121,47 @@ class Executable:
         lease: _Lease = self._leases.lease
         return lease.machine
 
+    def specialise(self, exercise: Callable[[], None]) -> None:
+        """Makes the program quick at what `exercise` has this thread's machine do.
+
+        That is done once for a program, and the cache keeps the result. Whatever else the program
+        is later given is only slower.
+        """
+        own, key = self.machine(), f"{self._key}_specialised"
+
+        def write() -> str:
+            counts = own.words[ARENA_BYTES // machine.WORD :][: self._baseline.counters.total]
+            counts[:] = 0
+            exercise()
+            return tiers.Specialised(self._baseline, counts, _prefix(key)).text()
+
+        with self._as_compile_error():
+            own.entries = self._specialised = _entry_points(key, write, True)
+        vars(self).pop("_baseline", None)
+
+    @cached_property
+    def _key(self) -> str:
+        from plywise.jit.backend import loader
+
+        text = f"{self.source}{loader.target()}".encode()
+        return hashlib.sha256(text + _own_source()).hexdigest()[:32]
+
+    @cached_property
+    def _baseline(self) -> tiers.Baseline:
+        scope = {name: one for name, one in vars(runtime).items() if isinstance(one, ModuleType)}
+        linker = link.Linker(self.source, dict(scope))
+        return tiers.Baseline(linker, positions.ENTRIES, _prefix(self._key))
+
     def _new_machine(self) -> Machine:
-        words = np.zeros(ARENA_BYTES // machine.WORD, np.int64)
+        words = np.zeros(ARENA_BYTES // machine.WORD + machine.MAX_COUNTERS, np.int64)
         made = Machine(address=words.ctypes.data, words=words, reals=words.view(np.float64))
-        made.entries = _entry_points(self.source)
+        made.entries = self._specialised or _entry_points(
+            self._key, lambda: self._baseline.text(), False
+        )
         count = len(self.program.constants)
         words[machine.TOP] = made.address + machine.WORD * (machine.REGISTERS + count)
-        words[machine.LIMIT] = made.address + ARENA_BYTES
+        words[machine.COUNTERS] = made.address + ARENA_BYTES
+        words[machine.LIMIT] = words[machine.COUNTERS] - machine.BLOCK_BYTES
         constants = np.array(self._constants.words, np.int64)
         made.call(positions.START, constants.ctypes.data, count, 0)
         return made
@@ -157,35 +193,30 @@ class _Lease:
 _loaded: dict[str, list[int]] = {}
 
 
-def _entry_points(source: str) -> list[int]:
-    from plywise.jit.backend import loader
+def _entry_points(key: str, write: Callable[[], str], thorough: bool) -> list[int]:
+    """`write` gives the module's LLVM code, and is called only if the cache lacks the module."""
     from plywise.jit.frontend import codegen
 
-    key = hashlib.sha256(f"{source}{loader.target()}".encode() + _own_source()).hexdigest()[:32]
-    prefix = f"{loader.entry_symbol(key)}_"
     with kernels.building:
         if key not in _loaded:
             compiled = disk.read("rules", key)
             if compiled is None:
                 with kernels.announced("rules"):
-                    compiled = codegen.compiled(llvm_code(source, prefix))
+                    compiled = codegen.compiled(write(), thorough)
                 disk.write("rules", key, compiled)
-            names = [f"{prefix}{index}" for index in range(len(positions.ENTRIES))]
+            names = [f"{_prefix(key)}{index}" for index in range(len(positions.ENTRIES))]
             _loaded[key] = codegen.addresses(compiled, names)
     return _loaded[key]
 
 
-def llvm_code(source: str, prefix: str) -> str:
-    scope = {
-        name: module for name, module in vars(runtime).items() if isinstance(module, ModuleType)
-    }
-    return emit.emit(link.Linker(source, dict(scope)), positions.ENTRIES, prefix)  # type: ignore[arg-type]
+def _prefix(key: str) -> str:
+    return f"plywise_{key}_"
 
 
 @cache
 def _own_source() -> bytes:
     here = Path(__file__).parent
-    late_passes = [here / "passes" / f"{name}.py" for name in ("link", "emit", "primitives")]
+    late_passes = [here / "passes" / f"{name}.py" for name in _LATE_PASSES]
     files = [
         *sorted(here.glob("runtime/*.py")),
         *late_passes,

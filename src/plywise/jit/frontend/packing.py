@@ -6,13 +6,14 @@ import enum
 import struct
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable
+from types import MappingProxyType
 from typing import Protocol
 
 import numpy as np
 
 from plywise.jit.bits import wrap
 from plywise.jit.frontend import canonical
-from plywise.jit.frontend.library import dtypes, ndarray
+from plywise.jit.frontend.library import dtypes, ndarray, stand_ins
 from plywise.jit.frontend.library.registry import MISSING
 from plywise.jit.frontend.runtime import integers, values
 from plywise.jit.structs import Array
@@ -27,6 +28,13 @@ _KINDS: dict[type, int] = {
     frozenset: values.FROZENSET,
     slice: values.SLICE,
     **dict.fromkeys((dict, OrderedDict, defaultdict, Counter), values.DICT),
+}
+_FACTORY_MARKERS: dict[type, int] = {Counter: values.COUNTER, OrderedDict: values.ORDERED}
+_SINGLETONS = {
+    id(None): values.NONE,
+    id(MISSING): values.UNBOUND,
+    id(NotImplemented): values.NOT_IMPLEMENTED,
+    id(Ellipsis): values.ELLIPSIS,
 }
 MAX_WORDS = 2**23
 _MOST_COMPARED = 32
@@ -59,14 +67,8 @@ def immediate(value: object, numbering: Numbering) -> int | None:
         return numbering.word_of_member(value)
     if isinstance(value, bool):
         return values.TRUE if value else values.FALSE
-    if value is None or value is MISSING or value is NotImplemented:
-        return (
-            values.NONE
-            if value is None
-            else values.UNBOUND
-            if value is MISSING
-            else values.NOT_IMPLEMENTED
-        )
+    if id(value) in _SINGLETONS:
+        return _SINGLETONS[id(value)]
     if type(value) is int and -(2**62) <= value < 2**62:
         return value << 1
     if type(value) is str and len(value) == 1:
@@ -105,8 +107,8 @@ class Packer:
             self._numbers[id(value)] = len(self._alive)
             self._alive.append(value)
             self.words.append(values.tagged(count, kind))
-            if isinstance(value, Counter):
-                self.words.append(values.COUNTER)
+            if type(value) in _FACTORY_MARKERS:
+                self.words.append(_FACTORY_MARKERS[type(value)])
             for part in parts:
                 self.pack(part)
 
@@ -127,6 +129,7 @@ class Packer:
             self.words += [wrap(number >> 64 * limb) for limb in range(integers.LIMBS)]
 
     def _parts(self, value: object) -> tuple[int, int, Iterable[object]]:
+        value = stand_ins.stand_in(dict(value) if type(value) is MappingProxyType else value)
         kind = _KINDS.get(type(value))
         if isinstance(value, np.ndarray):
             if (array := ndarray.from_numpy(value)) is None:
@@ -140,13 +143,11 @@ class Packer:
             value = array
         if kind and isinstance(value, dict):
             factory = (
-                [] if isinstance(value, Counter) else [getattr(value, "default_factory", None)]
+                [] if type(value) in _FACTORY_MARKERS else [getattr(value, "default_factory", None)]
             )
             return kind, len(value), factory + [part for pair in value.items() for part in pair]
         if kind and isinstance(value, slice):
             return kind, 3, (value.start, value.stop, value.step)
-        if isinstance(value, deque) and value.maxlen is not None:
-            raise Unpackable("a deque with a maxlen")
         if kind and isinstance(value, list | deque | str | range | tuple | set | frozenset):
             return kind, len(value), value
         kind, names = self._numbering.layout_of(value)

@@ -7,8 +7,9 @@ run by the interpreter. They may call `runtime`, but only with the kinds of valu
 import operator
 from collections import deque
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
-from types import MethodDescriptorType, NoneType, WrapperDescriptorType
+from types import MethodDescriptorType, MethodType, NoneType, WrapperDescriptorType
 
 import numpy as np
 
@@ -17,15 +18,15 @@ from plywise.jit.frontend.library import (
     array_functions,
     builtins,
     dicts,
-    dtypes,
     iterators,
     lists,
     ndarray,
     numbers,
     sets,
+    stand_ins,
     strings,
 )
-from plywise.jit.frontend.library.registry import FUNCTIONS, HOT, METHODS
+from plywise.jit.frontend.library.registry import FUNCTIONS, METHODS
 
 __all__ = [
     "METHODS",
@@ -37,6 +38,7 @@ __all__ = [
     "ndarray",
     "numbers",
     "sets",
+    "stand_ins",
     "strings",
 ]
 
@@ -45,7 +47,7 @@ LINKED: dict[str, Callable[..., object]] = {
     "combined_dicts": dicts.combined,
 }
 """What the runtime calls by name."""
-CLASSES: dict[object, type] = {np.ndarray: ndarray.Array}
+CLASSES: dict[object, type] = {np.ndarray: ndarray.Array, Fraction: stand_ins.Fraction}
 """The classes that stand for those of other packages."""
 
 EXACT_TESTS: dict[type, str] = {
@@ -78,15 +80,6 @@ def is_testable(cls: type) -> bool:
     return cls is not np.integer and (cls in TESTS or not digest.from_library(cls))
 
 
-def is_seldom_hot(function: Callable[..., object]) -> bool:
-    """Whether a function is better compiled quickly than made quick.
-
-    A program with an array reaches all that arrays can do, which is more than most rules are.
-    """
-    modules = (ndarray, dtypes, array_functions, strings)
-    return function.__module__ in [one.__name__ for one in modules] and function not in HOT
-
-
 def public_class(cls: type) -> object:
     return next((public for public, own in CLASSES.items() if own is cls), cls)
 
@@ -101,6 +94,8 @@ def written_out(function: object) -> tuple[str, dict[str, object]] | None:
         if function.__name__ not in METHODS:
             return None
         return f"def unbound(owner, *more): return owner.{function.__name__}(*more)", {}
+    if isinstance(function, MethodType) and function.__name__ == "_make":
+        return "def make(items): return cls(*items)", {"cls": function.__self__}
     if isinstance(function, partial):
         names = {"function": function.func, "first": function.args, "named": function.keywords}
         keywords = "".join(f", {name}=named[{name!r}]" for name in function.keywords)

@@ -52,7 +52,7 @@ def full(shape: Dynamic, fill_value: Dynamic, dtype: Dynamic = None) -> Array:
     return new([dtypes.cast(fill_value, code)] * math.prod(shape), code, shape)
 
 
-@implements(np.zeros)
+@implements(np.zeros, np.empty)
 def zeros(shape: Dynamic, dtype: Dynamic = float) -> Array:
     return full(shape, 0, dtype or float)
 
@@ -68,7 +68,7 @@ def full_like(model: Dynamic, fill_value: Dynamic, dtype: Dynamic = None) -> Arr
     return full(model.shape, fill_value, model.dtype if dtype is None else dtype)
 
 
-@implements(np.zeros_like)
+@implements(np.zeros_like, np.empty_like)
 def zeros_like(model: Dynamic, dtype: Dynamic = None) -> Array:
     return full_like(model, 0, dtype)
 
@@ -217,7 +217,61 @@ def pad(
     return padded
 
 
+@implements(np.column_stack)
+def column_stack(parts: Dynamic) -> Array:
+    return vstack([as_array(part).T for part in parts]).T.copy()
+
+
+@implements(np.tile)
+def tile(source: Dynamic, reps: Dynamic) -> Array:
+    tiled, times = as_array(source), shape_from(reps)
+    tiled = tiled.reshape((1,) * (len(times) - tiled.ndim) + tiled.shape)
+    for axis in range(-len(times), 0):
+        tiled = concatenate([tiled] * times[axis], axis)
+    return tiled
+
+
+@implements(np.delete)
+def delete(source: Dynamic, index: Dynamic, axis: Dynamic = None) -> Array:
+    turned = as_array(source).flatten() if axis is None else as_array(source).swapaxes(0, axis)
+    kept = ones(len(turned), bool)
+    kept[index] = False
+    return turned[kept].swapaxes(0, axis or 0).copy()  # type: ignore[no-any-return]
+
+
+@implements(np.lib.stride_tricks.sliding_window_view)
+def sliding_window_view(source: Dynamic, window_shape: Dynamic, axis: Dynamic = None) -> Array:
+    source, window = as_array(source), shape_from(window_shape)
+    axes = range(source.ndim) if axis is None else shape_from(axis)
+    lengths = list(source.shape)
+    for one, width in zip(axes, window, strict=True):
+        lengths[one] -= width - 1
+    if min(lengths) < 1:
+        raise ValueError
+    strides = (*source._strides, *[source._strides[one] for one in axes])
+    return view(source, (*lengths, *window), strides, 0)
+
+
+@implements(np.convolve)
+def convolve(first: Dynamic, second: Dynamic, mode: Dynamic = "full") -> Dynamic:
+    first, second = as_array(first), as_array(second)
+    first, second = (second, first) if len(second) > len(first) else (first, second)
+    if mode not in ("full", "valid") or first.ndim != 1:
+        raise Unsupported
+    padded = pad(first, len(second) - 1) if mode == "full" else first
+    return sliding_window_view(padded, len(second)).dot(second[::-1])
+
+
 # Searching and counting.
+
+
+@implements(np.argsort)
+def argsort(source: Dynamic, *, kind: Dynamic = None) -> Array:
+    """Unless the sort is stable, the order of equal cells depends on the processor."""
+    cells = as_array(source).tolist()
+    if len(set(cells)) < len(cells) and kind != "stable":
+        raise Unsupported
+    return new(sorted(range(len(cells)), key=lambda index: cells[index]), INT, (len(cells),))
 
 
 @implements(np.nonzero)
@@ -370,6 +424,11 @@ implements(np.minimum)(lambda x, y: _each_pair(min, x, y))
 implements(np.clip)(lambda x, low, high: _each_pair(min, _each_pair(max, x, low), high))
 implements(np.logical_and)(lambda x, y: _each_pair(lambda one, other: one and other, x, y, BOOL))
 implements(np.logical_or)(lambda x, y: _each_pair(lambda one, other: one or other, x, y, BOOL))
+implements(np.logical_xor)(
+    lambda x, y: _each_pair(lambda one, other: bool(one) != bool(other), x, y, BOOL)
+)
+implements(np.equal)(lambda x, y: _each_pair(operator.eq, x, y, BOOL))
+implements(np.not_equal)(lambda x, y: _each_pair(operator.ne, x, y, BOOL))
 implements(np.logical_not)(lambda x: _each_pair(operator.eq, x, 0, BOOL))
 
 

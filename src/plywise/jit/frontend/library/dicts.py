@@ -1,6 +1,6 @@
 """The methods of dicts, with `defaultdict` and `Counter`."""
 
-from collections import Counter, defaultdict
+from collections import Counter, OrderedDict, defaultdict
 
 from plywise.jit.frontend.library.registry import MISSING, Dynamic, implements, method, methods
 from plywise.jit.frontend.runtime import dicts, tables
@@ -39,6 +39,20 @@ def to_defaultdict(factory: Dynamic = None, source: Dynamic = ()) -> Dynamic:
     table = dicts.new_defaultdict(factory)
     put_all(table, source)
     return table
+
+
+@implements(OrderedDict)
+def to_ordered_dict(source: Dynamic = ()) -> Dynamic:
+    table = dicts.new_ordered_dict()
+    put_all(table, source)
+    return table
+
+
+@method(dict)
+def move_to_end(table: Dynamic, key: Dynamic) -> None:
+    if not dicts.is_ordered(table):
+        raise Unsupported
+    table[key] = dicts.pop(table, key)
 
 
 @implements(Counter)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from plywise.jit.frontend.library.registry import Dynamic, implements, method
-from plywise.jit.frontend.runtime import integers, strings
+from plywise.jit.frontend.library.registry import Dynamic, implements, method, methods
+from plywise.jit.frontend.runtime import comparison, integers, strings
 from plywise.jit.frontend.runtime.machine import Unsupported
 from plywise.jit.kernels import inline
 
@@ -136,6 +136,9 @@ def _cast(value: Dynamic, code: int) -> Dynamic:
 @method(int, float, np.integer, name="item")
 def item(value: Dynamic) -> Dynamic:
     return plain(value)
+
+
+methods(int, float, np.integer, tolist=item, any=comparison.truth, all=comparison.truth)
 
 
 def _constructor(code: int) -> Dynamic:

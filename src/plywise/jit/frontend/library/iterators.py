@@ -22,11 +22,7 @@ def iterator(items: Dynamic) -> Dynamic:
 
 @implements(reversed)
 def backwards(items: Dynamic) -> Iterator[Dynamic]:
-    sequence: Dynamic = containers.reversible(items)
-    for index in range(len(sequence) - 1, -1, -1):
-        if index >= len(sequence):
-            return
-        yield sequence[index]
+    yield from reversed(items)
 
 
 @implements(enumerate)

@@ -13,13 +13,23 @@ import numpy as np
 
 from plywise.jit.frontend.library import dtypes
 from plywise.jit.frontend.library.dtypes import BOOL, FLOAT, INT
-from plywise.jit.frontend.library.registry import Dynamic, hot
-from plywise.jit.frontend.runtime import containers
+from plywise.jit.frontend.library.registry import Dynamic
+from plywise.jit.frontend.runtime import containers, integers, lists
 from plywise.jit.frontend.runtime.machine import Unsupported
+from plywise.jit.kernels import inline
+
+
+class _Flags:
+    """Takes `array.flags.writeable = False`, to no effect."""
+
+    def _ignore(self, value: Dynamic) -> None:
+        pass
+
+    writeable = property(None, _ignore)
 
 
 class Array:
-    @hot
+    @inline
     def __init__(
         self, cells: Dynamic, code: int, shape: Dynamic, strides: Dynamic, offset: int
     ) -> None:
@@ -55,18 +65,13 @@ class Array:
     def __len__(self) -> Dynamic:
         return self.shape[0]
 
-    @hot
-    def __iter__(self) -> Iterator[Dynamic]:
+    def __iter__(self) -> Dynamic:
+        length, stride = self.shape[0], self._strides[0]
         if len(self.shape) == 1:
-            for index in range(self.shape[0]):
-                place = self._offset + index * self._strides[0]
-                yield dtypes.scalar(self._cells[place], self._code)
-        else:
-            shape, strides = self.shape[1:], self._strides[1:]
-            for index in range(self.shape[0]):
-                yield view(self, shape, strides, index * self._strides[0])
+            return _each_cell(self._cells, self._code, self._offset, stride or 1, length)
+        shape, strides = self.shape[1:], self._strides[1:]
+        return [view(self, shape, strides, index * stride) for index in range(length)]
 
-    @hot
     def __getitem__(self, key: Dynamic) -> Dynamic:
         place = _place_of_cell(self, key)
         if place >= 0:
@@ -123,6 +128,16 @@ class Array:
 
     def fill(self, value: Dynamic) -> None:
         _write(self, places_of(self), self.shape, dtypes.cast(value, self._code))
+
+    def setflags(self, *, write: Dynamic) -> None:
+        """Writing to an array that is older than the call is caught anyway."""
+
+    @property
+    def flags(self) -> _Flags:
+        return _Flags()
+
+    def sort(self) -> None:
+        self[:] = sorted(self.tolist()) if len(self.shape) == 1 else containers.unsupported()
 
     def flatten(self) -> Array:
         return new(cells_of(self), self._code, (self.size,))
@@ -212,7 +227,6 @@ class Array:
 
     # Operators.
 
-    @hot
     def __eq__(self, other: Dynamic) -> Dynamic:
         if isinstance(other, int | str):
             return new([cell == other for cell in cells_of(self)], BOOL, self.shape)
@@ -271,22 +285,24 @@ def from_numpy(array: np.typing.NDArray[np.generic]) -> Array | None:
 # Making arrays.
 
 
+@inline
 def _strides_of(shape: Dynamic) -> Dynamic:
     if len(shape) <= 2:
         return (1,) if len(shape) == 1 else (shape[1], 1)
-    return (math.prod(shape[1:]), *_strides_of(shape[1:]))
+    return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
+@inline
 def new(cells: Dynamic, code: int, shape: Dynamic) -> Array:
     """`cells` becomes the array's own."""
     return Array(cells, code, shape, _strides_of(shape), 0)
 
 
-@hot
 def converted(cells: Dynamic, code: int, shape: Dynamic) -> Array:
     return new([dtypes.cast(cell, code) for cell in cells], code, shape)
 
 
+@inline
 def view(array: Array, shape: Dynamic, strides: Dynamic, shift: int) -> Array:
     return Array(array._cells, array._code, shape, strides, array._offset + shift)
 
@@ -312,12 +328,30 @@ def as_array(source: Dynamic) -> Array:
         return source
     if not is_nested(source):
         raise Unsupported
+    if (words := _as_words(source)) is not None:
+        return words
     if len(source) and is_nested(source[0]):
         return stacked([as_array(part) for part in source])
     code = dtypes.of_value(source[0]) if len(source) else FLOAT
     for value in source:
         code = dtypes.promoted(code, dtypes.of_value(value))
     return converted(source, code, (len(source),))
+
+
+def _as_words(rows: Dynamic) -> Array | None:
+    """The quick way for the usual case: lists of plain integers, all of one length."""
+    if not (len(rows) and isinstance(rows[0], list) and rows[0]):
+        return None
+    width = len(rows[0])
+    cells: Dynamic = lists.new_list(0, len(rows) * width)
+    for row in rows:
+        if not isinstance(row, list) or len(row) != width:
+            return None
+        for cell in row:
+            if not integers.is_word(cell):
+                return None
+            cells.append(cell)
+    return new(cells, INT, (len(rows), width))
 
 
 def stacked(parts: Dynamic) -> Array:
@@ -334,11 +368,15 @@ def stacked(parts: Dynamic) -> Array:
 # Walking the cells.
 
 
+def _each_cell(cells: Dynamic, code: int, first: int, stride: int, count: int) -> Iterator[Dynamic]:
+    for place in range(first, first + stride * count, stride):
+        yield dtypes.scalar(cells[place], code)
+
+
 def _is_in_order(array: Array) -> Dynamic:
     return array._strides == _strides_of(array.shape)
 
 
-@hot
 def _places(shape: Dynamic, strides: Dynamic, offset: int) -> Dynamic:
     places = [offset]
     for length, stride in zip(shape, strides):  # noqa: B905
@@ -350,15 +388,21 @@ def places_of(array: Array) -> Dynamic:
     return _places(array.shape, array._strides, array._offset)
 
 
-@hot
 def cells_of(array: Array) -> Dynamic:
     """A new list of Python's own values, row by row."""
     cells, first, shape, strides = array._cells, array._offset, array.shape, array._strides
     if len(shape) == 1:
         return [cells[first + index * strides[0]] for index in range(shape[0])]
-    if _is_in_order(array) and isinstance(cells, list):
-        return cells[first : first + array.size]
-    return [cells[place] for place in places_of(array)]
+    if len(shape) > 2:
+        return [cells[place] for place in places_of(array)]
+    (rows, columns), (down, across) = shape, strides
+    if across == 1 and down == columns and isinstance(cells, list):
+        return cells[first : first + rows * columns]
+    found: Dynamic = lists.new_list(0, rows * columns)
+    for row in range(rows):
+        for column in range(columns):
+            found.append(cells[first + row * down + column * across])
+    return found
 
 
 def common_shape(first: Dynamic, second: Dynamic) -> Dynamic:
@@ -408,7 +452,6 @@ def _checked(index: Dynamic, length: int) -> Dynamic:
     return index + length if index < 0 else index
 
 
-@hot
 def _place_of_cell(array: Array, key: Dynamic) -> Dynamic:
     """-1 unless the key has an integer for each axis."""
     shape, strides, place = array.shape, array._strides, array._offset
@@ -427,12 +470,21 @@ def _is_advanced(key: Dynamic) -> bool:
     return any(is_nested(part) for part in key) if isinstance(key, tuple) else is_nested(key)
 
 
+def _without_ellipsis(parts: Dynamic, axes: int) -> Dynamic:
+    if ... not in parts:
+        return parts
+    at, skipped = parts.index(...), axes + 1 + parts.count(None) - len(parts)
+    if skipped < 1:
+        raise Unsupported
+    return parts[:at] + (slice(None),) * skipped + parts[at + 1 :]
+
+
 def _basic_view(array: Array, key: Dynamic) -> Array:
     if dtypes.is_index(key):
         shift = _checked(int(key), array.shape[0]) * array._strides[0]
         return view(array, array.shape[1:], array._strides[1:], shift)
     shape, strides, shift, axis = [], [], 0, 0
-    for part in key if isinstance(key, tuple) else (key,):
+    for part in _without_ellipsis(key if isinstance(key, tuple) else (key,), len(array.shape)):
         if part is None:
             shape.append(1)
             strides.append(0)
@@ -511,6 +563,9 @@ def arithmetic(function: Dynamic, left: Dynamic, right: Dynamic) -> Array:
         raise Unsupported
     elif function is operator.add:
         function = _sum_of_two
+    for one in left, right:
+        if dtypes.is_index(one) and BOOL < code < INT:
+            dtypes.cast(one, code)
     try:
         return elementwise(function, left, right, code)
     except (ZeroDivisionError, ValueError):

@@ -19,6 +19,9 @@ implements(math.log10)(floats.decimal_logarithm)
 implements(math.exp)(floats.exponential)
 implements(math.tanh)(floats.hyperbolic_tangent)
 implements(math.atan)(floats.arctangent)
+implements(math.sin)(floats.sine)
+implements(math.cos)(floats.cosine)
+implements(math.atan2)(floats.bearing)
 implements(math.copysign)(floats.with_sign)
 implements(bits.wrap)(integers.low_word)
 implements(bits.mix)(integers.mixed)
@@ -130,6 +133,18 @@ def hypot(*sides: Dynamic) -> float:
     return math.sqrt(sum(operator.index(side) ** 2 for side in sides))
 
 
+@implements(math.dist)
+def distance(one: Dynamic, other: Dynamic) -> float:
+    return hypot(*[here - there for here, there in zip(one, other, strict=True)])
+
+
+@implements(math.isclose)
+def isclose(a: Dynamic, b: Dynamic, *, rel_tol: Dynamic = 1e-9, abs_tol: Dynamic = 0.0) -> Dynamic:
+    if isinf(a) or isinf(b):
+        return a == b
+    return fabs(a - b) <= max(rel_tol * max(fabs(a), fabs(b)), abs_tol)
+
+
 @implements(math.isinf)
 def isinf(number: Dynamic) -> bool:
     return fabs(number) == math.inf
@@ -158,6 +173,11 @@ def gcd(*numbers: Dynamic) -> Dynamic:
         while rest:
             divisor, rest = rest, divisor % rest
     return divisor
+
+
+@implements(math.lcm)
+def lcm(first: Dynamic, second: Dynamic) -> Dynamic:
+    return abs(first * second) // (gcd(first, second) or 1)
 
 
 @implements(math.prod)

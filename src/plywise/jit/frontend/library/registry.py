@@ -14,13 +14,6 @@ MISSING: Dynamic = type("Missing", (), {"__slots__": ()})()
 FUNCTIONS: dict[object, Callable[..., object]] = {}
 METHODS: dict[str, dict[type, Callable[..., object]]] = {}
 """By name, and then by class."""
-HOT: set[Callable[..., object]] = set()
-
-
-def hot(function: F) -> F:
-    """Has a function made quick, in a module whose others are compiled to be small."""
-    HOT.add(function)
-    return function
 
 
 def implements(*originals: object) -> Callable[[F], F]:

@@ -1,6 +1,6 @@
 """The methods of strings, and the text of a value."""
 
-from plywise.jit.frontend.library.registry import Dynamic, hot, implements, method, methods
+from plywise.jit.frontend.library.registry import Dynamic, implements, method, methods
 from plywise.jit.frontend.runtime import containers, integers, strings
 from plywise.jit.frontend.runtime.machine import Unsupported
 from plywise.jit.kernels import inline
@@ -61,6 +61,35 @@ def formatted(value: Dynamic, spec: Dynamic = "") -> Dynamic:
         raise Unsupported
     text = digits_of(int(value), 2 if spec[-1] == "b" else 10)
     return zfill(text, int(width)) if width[:1] == "0" else rjust(text, int(width or "0"))
+
+
+@method(str, name="format")
+def filled(template: Dynamic, *values: Dynamic) -> str:
+    """For fields such as {}, {0} and {:02d}."""
+    first, *fields = split(template, "{")
+    if "}" in first or any(count(field, "}") != 1 for field in fields):
+        raise Unsupported
+    parts = [first]
+    for place, field in enumerate(fields):
+        inside, _, after = partition(field, "}")
+        name, _, spec = partition(inside, ":")
+        parts += formatted(values[int(name) if name else place], spec), after
+    return "".join(parts)
+
+
+def interpolated(template: Dynamic, values: Dynamic) -> str:
+    """`template % values`, for %s, and for %d with or without a width."""
+    values = values if isinstance(values, tuple) else (values,)
+    first, *fields = split(template, "%")
+    parts = [first]
+    if len(fields) != len(values):
+        raise Unsupported
+    for field, value in zip(fields, values, strict=True):
+        end = len(field) - len(lstrip(field, "0123456789")) + 1
+        if field[:end] != "s" and field[end - 1 : end] != "d":
+            raise Unsupported
+        parts += formatted(value, "" if field[0] == "s" else field[:end]), field[end:]
+    return "".join(parts)
 
 
 @inline
@@ -141,7 +170,6 @@ def rindex(text: Dynamic, wanted: Dynamic) -> int:
 
 
 @method(str)
-@hot
 def count(text: Dynamic, wanted: Dynamic) -> int:
     if strings.is_text(wanted) and len(wanted) == 1:
         return containers.count(text, wanted)

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import ast
+import numbers
 import typing
 from types import UnionType
+
+import numpy as np
 
 from plywise.jit.frontend import library
 from plywise.jit.frontend.packing import Unpackable
 from plywise.jit.frontend.passes import syntax
+from plywise.jit.frontend.passes.classes import HARMLESS_BASES
 from plywise.jit.frontend.passes.desugar import UNKNOWN, outer_value
 from plywise.jit.frontend.passes.expressions import Expressions
 from plywise.jit.frontend.passes.program import described
@@ -46,7 +50,7 @@ class Calls(Expressions):
         arguments = [self.value(part) for part in plain]
         match rest:
             case [ast.Starred(only)]:
-                arguments.append(self.hold(f"containers.listed({self.value(only)})"))
+                arguments.append(self.hold(f"containers.indexable({self.value(only)})"))
             case [_, *_]:
                 arguments.append(self.spread(rest))
         named = [keyword for keyword in node.keywords if keyword.arg]
@@ -80,9 +84,16 @@ class Calls(Expressions):
 
     def _inherited(self, name: str, node: ast.Call) -> str:
         owner = outer_value(self.function, "__class__")
-        if not isinstance(owner, type) or len(owner.__bases__) > 1:
-            return self.refuse("super() in a class with several bases")
-        base = owner.__bases__[0]
+        bases = [
+            one for one in getattr(owner, "__bases__", ()) if one.__name__ not in HARMLESS_BASES
+        ]
+        if (
+            not isinstance(owner, type)
+            or len(bases) > 1
+            or any(map(_has_mixin, owner.__subclasses__()))
+        ):
+            return self.refuse("super() among classes with several bases")
+        base = bases[0] if bases else object
         if name == "__init__" and base.__init__ is object.__init__:  # type: ignore[misc]
             return self.constant(None)
         try:
@@ -117,9 +128,13 @@ class Calls(Expressions):
         return None
 
     def _instance_test(self, subject: str, node: ast.expr) -> str:
-        tests = []
-        for part in _alternatives(node):
+        tests, parts = [], _alternatives(node)
+        has_int = any(self.known(part) is int for part in parts)
+        for part in parts:
             known = self.known(part)
+            if known is numbers.Integral or (known is np.integer and has_int):
+                tests.append(f"integers.is_integral({subject})")
+                continue
             if known is UNKNOWN:
                 tests.append(
                     self.program.dispatcher("instance_of_any").call(subject, self.value(part))
@@ -132,6 +147,12 @@ class Calls(Expressions):
                     return self.refuse(f"isinstance() of {getattr(cls, '__name__', cls)}")
                 tests.append(f"{self.program.dispatcher('instance', cls).symbol}({subject})")
         return self.hold(f"values.boolean({' or '.join(tests)} or False)")
+
+
+def _has_mixin(cls: type) -> bool:
+    """If so, `super()` in a base of this class may lead to another of its bases."""
+    bases = [one for one in cls.__bases__ if one.__name__ not in HARMLESS_BASES]
+    return len(bases) > 1 or any(map(_has_mixin, cls.__subclasses__()))
 
 
 def _alternatives(node: ast.expr) -> list[ast.expr]:

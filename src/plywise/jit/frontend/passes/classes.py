@@ -7,17 +7,19 @@ import dis
 import enum
 import functools
 import inspect
-from types import FunctionType
+from types import FunctionType, SimpleNamespace
 
 from plywise.jit import digest
 from plywise.jit.frontend import canonical
 from plywise.jit.frontend.library.registry import MISSING
 from plywise.jit.frontend.packing import Unpackable
+from plywise.jit.frontend.passes import enums
 from plywise.jit.frontend.passes.source import synthesized
+from plywise.jit.frontend.runtime.machine import Unsupported
 
 ABSENT = object()
 _ORDERINGS = {"__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}
-_HARMLESS_BASES = ("object", "tuple", "ABC", "Generic", "Protocol")
+HARMLESS_BASES = ("object", "tuple", "ABC", "Generic", "Protocol", "SimpleNamespace")
 _NEVER = ("__getattr__", "__getattribute__", "__setattr__", "__new__", "__reversed__")
 _NEVER_ON_TUPLES = ("__getitem__", "__len__", "__iter__", "__contains__", "__bool__", "__init__")
 
@@ -71,12 +73,20 @@ class Layout:
 
     def _written(self, name: str, found: object) -> FunctionType | None:
         cls, is_made = self.cls, isinstance(found, FunctionType)
+        if issubclass(cls, enum.Flag):
+            return enums.flag_method(cls, name)
+        if cls is SimpleNamespace and name == "__eq__":
+            return synthesized("def __eq__(self, other): raise error", error=Unsupported)
         if name in _ORDERINGS and is_made and found.__module__ == "functools":
             return _ordering(
                 name, next(one for one in _ORDERINGS if is_written_out(self._static(one)))
             )
         if self.is_tuple and name in ("_replace", "__replace__"):
             return _replacer(cls, self.fields)
+        if self.is_tuple and name == "_asdict":
+            return synthesized(
+                "def as_dict(self): return dict(zip(names, self))", names=self.fields
+            )
         if not dataclasses.is_dataclass(cls):
             return None
         fields = dataclasses.fields(cls)
@@ -97,7 +107,7 @@ class Layout:
 
 def _require_plain(cls: type) -> None:
     for base in cls.__mro__:
-        if digest.from_library(base) and base.__name__ not in _HARMLESS_BASES:
+        if digest.from_library(base) and base.__name__ not in HARMLESS_BASES:
             raise Unpackable(
                 f"a {base.__name__}" if base is cls else f"a subclass of {base.__name__}"
             )
@@ -162,15 +172,3 @@ def _ordering(name: str, given: str) -> FunctionType:
     strictly = f"{'' if same_way else 'not '}self {_ORDERINGS[given]} other"
     test = f"{strictly} or self == other" if wants_equal else f"{strictly} and self != other"
     return synthesized(f"def {name}(self, other): return {test}")
-
-
-def enum_lookup(cls: type[enum.Enum]) -> FunctionType:
-    """What calling an enum does."""
-    source = """
-        def lookup(value):
-            for member in members:
-                if member.value == value or member is value:
-                    return member
-            raise ValueError
-    """
-    return synthesized(source, members=tuple(cls))

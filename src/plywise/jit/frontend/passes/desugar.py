@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import contextlib
 import functools
 import importlib
 import itertools
@@ -15,6 +16,7 @@ from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
 
+from plywise.jit.frontend.library import strings
 from plywise.jit.frontend.passes import idioms, source, syntax
 from plywise.jit.frontend.passes.patterns import Patterns
 from plywise.jit.frontend.passes.syntax import call, known, refused, statements
@@ -22,7 +24,6 @@ from plywise.jit.frontend.runtime import containers, dicts, lists, records, sets
 
 UNKNOWN = object()
 _REFUSED_STATEMENTS = {
-    ast.With: "`with`",
     ast.ClassDef: "a class inside a function",
     ast.AsyncFunctionDef: "`async`",
     ast.TryStar: "`except*`",
@@ -100,7 +101,8 @@ class _Desugarer(ast.NodeTransformer):
 
     def definition(self, node: source.Definition) -> ast.FunctionDef:
         body = node.body if isinstance(node.body, list) else [ast.Return(node.body)]
-        vars(body[0]).setdefault("lineno", node.lineno)
+        if hasattr(node, "lineno"):
+            vars(body[0]).setdefault("lineno", node.lineno)
         node.args.defaults = [self.visit(default) for default in node.args.defaults]
         node.args.kw_defaults = [one and self.visit(one) for one in node.args.kw_defaults]
         for parameter in ast.iter_child_nodes(node.args):
@@ -180,6 +182,14 @@ class _Desugarer(ast.NodeTransformer):
             return self._all(statements(template, item=self._fresh(), items=node.value.value))
         return ast.Pass() if isinstance(node.value, ast.Constant) else self.generic_visit(node)
 
+    def visit_With(self, node: ast.With) -> ast.AST:
+        match node.items:
+            case [ast.withitem(ast.Call(callee, errors, []), None)]:
+                if self._resolve(callee) is contextlib.suppress:
+                    handler = ast.ExceptHandler(ast.Tuple(errors, ast.Load()), None, [ast.Pass()])
+                    return self.generic_visit(ast.Try(node.body, [handler], [], []))
+        return ast.Expr(refused("`with`"))
+
     def visit_Match(self, node: ast.Match) -> list[ast.stmt]:
         subject, patterns = self._fresh(), Patterns(self._fresh, self._resolve)
         rest: list[ast.stmt] = []
@@ -196,17 +206,28 @@ class _Desugarer(ast.NodeTransformer):
         assignment = ast.Assign([node.target], node.value)
         return self.generic_visit(syntax.block([assignment], ast.Name(node.target.id, ast.Load())))
 
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        match node:
+            case ast.BinOp(ast.Constant(str()) as template, ast.Mod(), values):
+                return call(strings.interpolated, template, self.visit(values))
+        return self.generic_visit(node)
+
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
         parts = ast.List([self.visit(part) for part in node.values], ast.Load())
         return call(containers.join, ast.Constant(""), parts)
 
     def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.expr:
-        if node.format_spec or node.conversion not in (-1, ord("s")):
-            return refused("a format in an f-string")
-        return call(str, self.visit(node.value))
+        value: ast.expr = self.visit(node.value)
+        if node.conversion != -1:
+            value = call({"s": str, "r": repr, "a": ascii}[chr(node.conversion)], value)
+        return (
+            call(format, value, self.visit(node.format_spec))
+            if node.format_spec
+            else call(str, value)
+        )
 
     def visit_ListComp(self, node: ast.ListComp) -> ast.AST:
-        return self._collected(node, lists.empty_list, lists.append, ["elt"])
+        return self._collected(node, lists.roomy_list, lists.append, ["elt"])
 
     def visit_SetComp(self, node: ast.SetComp) -> ast.AST:
         return self._collected(node, sets.new_set, sets.add, ["elt"])

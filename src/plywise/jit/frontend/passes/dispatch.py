@@ -14,6 +14,7 @@ from types import FunctionType
 
 from plywise.jit.frontend import canonical, library
 from plywise.jit.frontend.packing import Unpackable
+from plywise.jit.frontend.passes import enums
 from plywise.jit.frontend.passes.classes import ABSENT, Layout
 from plywise.jit.frontend.passes.expressions import BINARY
 from plywise.jit.frontend.passes.program import Dispatcher, Program
@@ -23,12 +24,13 @@ from plywise.jit.frontend.runtime import machine, values
 Case = tuple[str, str]
 """A test, and the expression to return if it holds."""
 MOST_INLINED_CASES = 3
+_IS_CLOSURE = "values.kind(callee) == values.CLOSURE"
 _UNSUPPORTED = "containers.unsupported()"
 _OPERATORS = [method for _, method, _ in BINARY.values()] + ["matmul"]
 _MIRRORS = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
 _SPECIAL_METHODS = {
     **dict.fromkeys(
-        ("neg", "invert", "abs", "bool", "len", "iter", "hash", "copy", "canonical"), 1
+        ("neg", "invert", "abs", "bool", "len", "iter", "hash", "copy", "canonical", "float"), 1
     ),
     **dict.fromkeys(("getitem", "delitem", "contains", "deepcopy", *_MIRRORS, *_OPERATORS), 2),
     **{f"i{name}": 2 for name in _OPERATORS},
@@ -40,7 +42,7 @@ def _function(
     symbol: str, parameters: Iterable[str], cases: list[Case], last: str, inline: bool | None = None
 ) -> str:
     inline = len(cases) <= MOST_INLINED_CASES if inline is None else inline
-    lines = ["@inline"] * inline + [f"def {symbol}({', '.join(parameters)}):"]
+    lines = ["@dispatcher", *["@inline"] * inline, f"def {symbol}({', '.join(parameters)}):"]
     lines += [f"    if {test}: return {result}" for test, result in cases]
     return "\n".join([*lines, f"    return {last}"])
 
@@ -68,7 +70,9 @@ class Dispatch:
     def _is(self, layout: Layout, subject: str) -> str:
         if not issubclass(layout.cls, enum.Enum):
             return f"values.kind({subject}) == {layout.kind}"
-        words = [self.program.word_of_member(member) for member in layout.cls] or [0]
+        words = [
+            self.program.word_of_member(member) for member in enums.every_member(layout.cls)
+        ] or [0]
         is_member = f"values.kind({subject}) == {values.kind(words[0])}"
         return f"({is_member} and {words[0]} <= {subject} <= {words[-1]})"
 
@@ -130,7 +134,7 @@ class Dispatch:
             *steps,
             "return new",
         ]
-        return "\n    ".join([f"def {symbol}({', '.join(parts)}):", *lines])
+        return "\n    ".join([f"@cold\ndef {symbol}({', '.join(parts)}):", *lines])
 
     def _allocate(self, symbol: str) -> str:
         cases = [
@@ -166,6 +170,8 @@ class Dispatch:
             if found:
                 cases.append((self._is(layout, "subject"), found))
         for test, layout in self._class_objects():
+            if name == "__name__":
+                cases.append((test, self._constant(layout.cls.__name__)))
             member = (
                 getattr(layout.cls, name, ABSENT)
                 if layout.member(name) is not ABSENT or issubclass(layout.cls, enum.Enum)
@@ -188,7 +194,7 @@ class Dispatch:
                 f"subject == {self.program.word_of_member(member)}",
                 self._constant(getattr(member, name)),
             )
-            for member in cls
+            for member in enums.every_member(cls)
             if name in ("name", "value") or name in vars(member) or name in cls.__members__
         ]
 
@@ -283,7 +289,7 @@ class Dispatch:
                 text = method.call("values.item(callee, 1)", *arguments)
             found.append(
                 (
-                    f"values.kind(callee) == values.CLOSURE and values.item(callee, 0) == {number}",
+                    f"{_IS_CLOSURE} and values.item(callee, 0) == {number << 1}",
                     text,
                 )
             )
@@ -341,13 +347,16 @@ class Dispatch:
         named = [
             (f"subject == {program.word_of_callable(one)}", one) for one in list(program.callables)
         ]
-        enums = [(test, one) for test, one in named if isinstance(one, enum.EnumMeta)]
+        enum_classes = [(test, one) for test, one in named if isinstance(one, enum.EnumMeta)]
         tables: dict[str, list[Case]] = {
-            "member_value": [(test, self._constant(one.value)) for test, one in members],
             "member_field": [(test, str(canonical.member_field(one))) for test, one in members],
             "name_hash": [(test, str(canonical.fingerprint(one))) for test, one in members + named],
-            "members_of": [(test, self._constant(_members(cls)[0])) for test, cls in enums],
-            "members_by_name": [(test, self._constant(_members(cls)[1])) for test, cls in enums],
+            "members_of": [
+                (test, self._constant(enums.listed(cls)[0])) for test, cls in enum_classes
+            ],
+            "members_by_name": [
+                (test, self._constant(enums.listed(cls)[1])) for test, cls in enum_classes
+            ],
             "class_hash": [
                 (f"subject == {one.kind}", str(canonical.name_hash(one.cls.__name__)))
                 for one in self._layouts()
@@ -355,6 +364,10 @@ class Dispatch:
         }
         for symbol, cases in tables.items():
             functions[symbol] = _function(symbol, ["subject"], cases, _UNSUPPORTED, False)
+        mixed = [
+            (test, self._constant(one.value)) for test, one in members if isinstance(one, int | str)
+        ]
+        functions["member_value"] = _function("member_value", ["subject"], mixed, "0", not mixed)
         hashes = [
             (
                 f"subject << 16 | index == {layout.kind << 16 | index}",
@@ -364,6 +377,13 @@ class Dispatch:
             for index, name in enumerate(layout.fields)
         ]
         functions["field_hash"] = _function("field_hash", ["subject", "index"], hashes, "0", False)
+        private = [
+            (f"subject << 16 | index == {layout.kind << 16 | index}", "1")
+            for layout in self._layouts()
+            for index, name in enumerate(layout.fields)
+            if name.startswith("_")
+        ]
+        functions["is_private"] = _function("is_private", ["subject", "index"], private, "0", False)
         resumers = [
             (
                 f"containers.generator_code(subject) == {code}",
@@ -386,7 +406,7 @@ class Dispatch:
         attempts = [(f"__{name}__", arguments)]
         if name in _MIRRORS or name in _OPERATORS:
             attempts.append((f"__{_MIRRORS.get(name, f'r{name}')}__", arguments[::-1]))
-        lines = [f"def special_{name}({', '.join(arguments)}):"]
+        lines = ["@dispatcher", f"def special_{name}({', '.join(arguments)}):"]
         for method, given in attempts:
             for layout in self._layouts():
                 member = layout.member(method)
@@ -396,8 +416,3 @@ class Dispatch:
                     lines.append(f"        answer = {answer}")
                     lines.append("        if answer != values.NOT_IMPLEMENTED: return answer")
         return "\n".join([*lines, "    return values.NOT_IMPLEMENTED"])
-
-
-@functools.lru_cache(maxsize=64)
-def _members(cls: type[enum.Enum]) -> tuple[tuple[enum.Enum, ...], dict[str, enum.Enum]]:
-    return tuple(cls), dict(cls.__members__)

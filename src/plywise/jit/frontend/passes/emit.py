@@ -1,4 +1,4 @@
-"""Pass 7, emission: writes word-level Python as LLVM code.
+"""Pass 9, emission: writes word-level Python as LLVM code.
 
 Numba compiles the same subset, but takes a tenth of a second for each of a game's several hundred
 functions. With only four types there is nothing to infer, and this takes a millisecond.
@@ -12,9 +12,9 @@ from __future__ import annotations
 import ast
 import re
 import struct
-from collections.abc import Callable, Sequence
-from types import FunctionType
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 from plywise.jit.frontend.passes.link import LOCAL, Linker, Routine
 from plywise.jit.frontend.passes.primitives import FLAG, NOTHING, PRIMITIVES, REAL, WIDE, WORD
@@ -39,7 +39,8 @@ _COMPARISONS = {
     ast.Gt: "gt",
     ast.GtE: "ge",
 }
-_UNLIKELY = ', !prof !{!"branch_weights", i32 1, i32 100000}'
+_WEIGHTS = ', !prof !{{!"branch_weights", i32 {}, i32 {}}}'
+_UNLIKELY = _WEIGHTS.format(1, 100_000)
 _ATTRIBUTES = 'nounwind "disable-tail-calls"="true"'
 """Runaway recursion must fill the stack, and so be noticed."""
 
@@ -52,41 +53,65 @@ class Operand(NamedTuple):
         return f"{self.type} {self.text}"
 
 
-def emit(linker: Linker, entries: Sequence[FunctionType], prefix: str) -> str:
-    """A module whose only public functions are the entry points, as `prefix` and their indexes."""
-    declarations: set[str] = set()
-    functions = [_Function(linker, one, declarations).text() for one in linker.reached(entries)]
-    wrappers = [_entry(linker.routine(entry), at, prefix) for at, entry in enumerate(entries)]
-    return "\n".join([*sorted(declarations), *functions, *wrappers])
+@dataclass(frozen=True, eq=False)
+class Version:
+    """One of the functions that a routine becomes."""
+
+    routine: Routine
+    symbol: str
+    fails: bool
+    attribute: str
+    is_public: bool
+    is_baseline: bool = True
+    """If so, it takes the address of its counters, and notes the statement in which it fails."""
+
+    @property
+    def returned(self) -> str:
+        result = _type_of(self.routine.tree.returns)
+        return f"{{{result}, i1}}" if self.fails else result
 
 
-def _entry(routine: Routine, index: int, prefix: str) -> str:
-    """On a failure it notes what was asked, so that the interpreter can ask the same."""
-    noted = enumerate((index, "%a", "%b", "%c"), machine.FAILED_ENTRY)
-    notes = "".join(
-        f"%at{at} = getelementptr i64, ptr %machine, i64 {at}\nstore i64 {word}, ptr %at{at}\n"
-        for at, word in noted
-    )
-    return f"""define i64 @{prefix}{index}(i64 %address, i64 %a, i64 %b, i64 %c) nounwind {{
-%machine = inttoptr i64 %address to ptr
-%both = call fastcc {{i64, i1}} @"{routine.symbol}"(ptr %machine, i64 %a, i64 %b, i64 %c)
-%failed = extractvalue {{i64, i1}} %both, 1
-br i1 %failed, label %failure, label %success
-success:
-%result = extractvalue {{i64, i1}} %both, 0
-ret i64 %result
-failure:
-{notes}ret i64 -1
-}}"""
+class Branch(NamedTuple):
+    counter: int | None = None
+    assumed: bool | None = None
+    """What the condition must be, or else the function fails."""
+    weights: tuple[int, int] | None = None
+    """How often it is true, and false."""
+
+
+class Call(NamedTuple):
+    version: Version
+    counters: int = 0
+    """Where the callee's begin: among the caller's if it `is_nested`, and else among all."""
+    is_nested: bool = False
+    is_rare: bool = False
+
+
+class Tier(Protocol):
+    linker: Linker
+
+    def counts_calls(self, version: Version) -> bool: ...
+
+    def branch(self, version: Version, condition: ast.expr) -> Branch: ...
+
+    def call(self, caller: Version, node: ast.expr | None, callee: Routine) -> Call | None:
+        """None if the caller is to fail instead."""
+
+
+def function_text(tier: Tier, version: Version, declarations: set[str]) -> str:
+    return _Function(tier, version, declarations).text()
+
+
+def signature(version: Version) -> str:
+    parameters = ["ptr noalias %machine", *["i64 %counters"] * version.is_baseline]
+    parameters += [
+        f"{_type_of(one.annotation)} %{one.arg}.in" for one in version.routine.tree.args.args
+    ]
+    return f'fastcc {version.returned} @"{version.symbol}"({", ".join(parameters)})'
 
 
 def _type_of(annotation: ast.expr | None) -> str:
     return _TYPES.get(getattr(annotation, "id", ""), WORD)
-
-
-def _returned(routine: Routine) -> str:
-    result = _type_of(routine.tree.returns)
-    return f"{{{result}, i1}}" if routine.fails else result
 
 
 def _constant(value: object) -> Operand:
@@ -98,10 +123,18 @@ def _constant(value: object) -> Operand:
     return Operand(str(value), WORD)
 
 
+def _base_and_offset(address: ast.expr) -> tuple[ast.expr, ast.expr]:
+    """LLVM can tell the words of one object apart, and vectorise loops, only if given these."""
+    if isinstance(address, ast.BinOp) and isinstance(address.op, ast.Add):
+        return address.left, address.right
+    return address, ast.Constant(0)
+
+
 class _Function:
-    def __init__(self, linker: Linker, routine: Routine, declarations: set[str]) -> None:
-        self._linker, self._routine, self._declarations = linker, routine, declarations
-        self._result = _type_of(routine.tree.returns)
+    def __init__(self, tier: Tier, version: Version, declarations: set[str]) -> None:
+        self._tier, self._version, self._declarations = tier, version, declarations
+        self._linker, self._routine = tier.linker, version.routine
+        self._result = _type_of(version.routine.tree.returns)
         self._lines: list[str] = []
         self._slots: dict[str, str] = {}
         self._count = 0
@@ -118,20 +151,28 @@ class _Function:
             self._assign(
                 parameter.arg, Operand(f"%{parameter.arg}.in", _type_of(parameter.annotation))
             )
+        if self._tier.counts_calls(self._version):
+            self._count_one(_constant(0))
         if routine.recursive:
-            self._call_routine(self._linker.routine(machine.check_stack), [])  # type: ignore[arg-type]
+            self._call_routine(None, self._linker.routine(machine.check_stack), [])
         dispatch = len(self._lines)
         self._statements(routine.tree.body)
         self._return(Operand("zeroinitializer", self._result))
         self._lines.append("unreachable")
         self._lines[dispatch:dispatch] = self._resume_switch()
         self._failure_blocks()
-        listed = "".join(f", {_type_of(one.annotation)} %{one.arg}.in" for one in parameters)
-        inlining = "alwaysinline" if routine.inline else "noinline" if routine.cold else ""
-        head = f'define internal fastcc {_returned(routine)} @"{routine.symbol}"'
+        self._exit_blocks()
+        version = self._version
+        linkage = "" if version.is_public else "internal"
+        head = f"define {linkage} {signature(version)} {version.attribute} {_ATTRIBUTES} {{"
         slots = [f"%{name}.slot = alloca {kind}" for name, kind in self._slots.items()]
-        head += f"(ptr noalias %machine{listed}) {inlining} {_ATTRIBUTES} {{"
         return "\n".join([head, *slots, *self._lines, "}"])
+
+    def _count_one(self, offset: Operand) -> None:
+        counters = Operand("%counters", WORD)
+        count = self._primitive(machine.load_at, [counters, offset])
+        more = self._value(f"add {count}, 1", WORD)
+        self._primitive(machine.store_at, [counters, offset, more])
 
     def _resume_switch(self) -> list[str]:
         """A generator's one parameter is its frame, whose first word says where to go on."""
@@ -153,9 +194,18 @@ class _Function:
             blamed = self._value(f"select {is_first}, i64 {site}, {known}", WORD)
             self._primitive(machine.set_register, [_constant(machine.SITE), blamed])
             self._lines.append(f"br label %{handler}")
-        if self._routine.fails:
-            self._label("unwind")
-            self._lines.append(f"ret {_returned(self._routine)} {{{self._result} undef, i1 true}}")
+
+    def _exit_blocks(self) -> None:
+        """Result and flag are paired only here. LLVM cannot see through a choice among pairs."""
+        self._label("unwind")
+        self._assign("exit.result", Operand("undef", self._result))
+        self._assign("exit.failed", _constant(True))
+        self._jump("exit", then="exit")
+        value, both = self._read("exit.result"), self._version.returned
+        if self._version.fails:
+            value = self._value(f"insertvalue {both} undef, {value}, 0", both)
+            value = self._value(f"insertvalue {value}, {self._read('exit.failed')}, 1", both)
+        self._lines.append(f"ret {value}")
 
     # Blocks and slots.
 
@@ -208,7 +258,7 @@ class _Function:
             case ast.Expr(ast.Yield(ast.expr() as value)):
                 self._resumptions.append(self._name())
                 state = _constant(len(self._resumptions))
-                self._primitive(machine.store, [self._read("frame"), state])
+                self._primitive(machine.store_at, [self._read("frame"), _constant(0), state])
                 self._return(self._expression(value), then=self._resumptions[-1])
             case ast.Expr(value):
                 self._expression(value)
@@ -252,22 +302,23 @@ class _Function:
                 raise TypeError(f"{self._routine.symbol} has {ast.unparse(node)}")
 
     def _return(self, value: Operand, then: str = "") -> None:
-        value = self._converted(value, self._result)
-        if self._routine.fails:
-            both = _returned(self._routine)
-            value = self._value(f"insertvalue {both} zeroinitializer, {value}, 0", both)
-        self._lines.append(f"ret {value}")
-        self._label(then or self._name())
+        self._assign("exit.result", self._converted(value, self._result))
+        self._assign("exit.failed", _constant(False))
+        self._jump("exit", then)
 
     def _failure(self) -> str:
         """Where to go from here on a failure."""
-        if not self._site:
+        if not (self._site and self._version.is_baseline):
             return self._handler
         return self._blames.setdefault((self._site, self._handler), self._name("blame"))
 
     def _fail(self, code: Operand) -> None:
         self._primitive(machine.set_register, [_constant(machine.FAILURE), code])
         self._jump(self._failure())
+
+    def _deoptimise(self) -> None:
+        """A failure that no `except` catches has the baseline make the call again."""
+        self._fail(_constant(machine.FAILURES.index(machine.Unsupported)))
 
     def _choose(
         self, test: ast.expr, then: Callable[[], None], otherwise: Callable[[], None]
@@ -327,8 +378,24 @@ class _Function:
             case ast.UnaryOp(ast.Not(), operand):
                 self._branch(operand, no, yes)
             case _:
-                flag = self._truth(self._expression(test))
-                self._lines.append(f"br {flag}, label %{yes}, label %{no}")
+                self._branch_on_condition(test, yes, no)
+
+    def _branch_on_condition(self, test: ast.expr, yes: str, no: str) -> None:
+        flag, branch = self._truth(self._expression(test)), self._tier.branch(self._version, test)
+        if branch.counter is not None:
+            false, true = machine.WORD * branch.counter, machine.WORD * (branch.counter + 1)
+            self._count_one(self._value(f"select {flag}, i64 {true}, i64 {false}", WORD))
+        if branch.assumed is None:
+            weights = _WEIGHTS.format(*branch.weights) if branch.weights else ""
+            self._lines.append(f"br {flag}, label %{yes}, label %{no}{weights}")
+            return
+        surprise = self._name()
+        wrong = self._value(f"xor {flag}, {_constant(branch.assumed).text}", FLAG)
+        expected = yes if branch.assumed else no
+        self._lines.append(f"br {wrong}, label %{surprise}, label %{expected}{_UNLIKELY}")
+        self._label(surprise)
+        self._deoptimise()
+        self._lines.append("unreachable")
 
     def _truth(self, value: Operand) -> Operand:
         return value if value.type == FLAG else self._value(f"icmp ne {value}, 0", FLAG)
@@ -407,9 +474,12 @@ class _Function:
         if target is machine.at:
             self._site = ast.literal_eval(arguments[0])
             return _constant(0)
+        if target is machine.load or target is machine.store:
+            arguments = [*_base_and_offset(arguments[0]), *arguments[1:]]
+            target = machine.load_at if target is machine.load else machine.store_at
         given = [self._expression(argument) for argument in arguments]
         if isinstance(target, Routine):
-            return self._call_routine(target, given)
+            return self._call_routine(node, target, given)
         if target is machine.fail:
             self._fail(given[0])
             return _constant(0)
@@ -438,15 +508,28 @@ class _Function:
         )
         return _constant(0) if result == NOTHING else Operand(name, result)
 
-    def _call_routine(self, callee: Routine, given: list[Operand]) -> Operand:
+    def _call_routine(
+        self, node: ast.Call | None, callee: Routine, given: list[Operand]
+    ) -> Operand:
         kinds = [_type_of(parameter.annotation) for parameter in callee.tree.args.args]
         assert len(kinds) == len(given), f"{self._routine.symbol} miscalls {callee.symbol}"
-        listed = "".join(f", {self._converted(*pair)}" for pair in zip(given, kinds, strict=True))
-        call = f'call fastcc {_returned(callee)} @"{callee.symbol}"(ptr %machine{listed})'
-        is_kept_apart = self._routine.compact and callee.inline and callee.fails
-        call += " cold" * callee.cold + " noinline" * is_kept_apart
-        result = self._value(call, _returned(callee))
-        if not callee.fails:
+        call = self._tier.call(self._version, node, callee)
+        if call is None:
+            self._deoptimise()
+            return Operand("undef", _type_of(callee.tree.returns))
+        version, given = (
+            call.version,
+            [self._converted(*pair) for pair in zip(given, kinds, strict=True)],
+        )
+        if version.is_baseline:
+            base = Operand("%counters", WORD)
+            if not call.is_nested:
+                base = self._primitive(machine.register, [_constant(machine.COUNTERS)])
+            given.insert(0, self._value(f"add {base}, {machine.WORD * call.counters}", WORD))
+        listed = "".join(f", {one}" for one in given)
+        text = f'call fastcc {version.returned} @"{version.symbol}"(ptr %machine{listed})'
+        result = self._value(text + " cold" * call.is_rare, version.returned)
+        if not version.fails:
             return result
         failed, success = self._value(f"extractvalue {result}, 1", FLAG), self._name()
         self._lines.append(f"br {failed}, label %{self._failure()}, label %{success}{_UNLIKELY}")

@@ -138,24 +138,34 @@ class Expressions(Writer, ABC):
                     with self.indented(f"if {negation}{result}"):
                         self.write(f"{result} = {self.test(part)}")
                 return result
+            case ast.Compare():
+                return self._comparisons(node, as_test=True)
         return self.hold(f"comparison.truth({self.value(node)})")
 
-    def _comparisons(self, node: ast.Compare) -> str:
+    def _comparisons(self, node: ast.Compare, as_test: bool = False) -> str:
+        """As a test the result is a word-level bool. As a value it may be an array."""
         left, result = self.hold(self.value(node.left)), self.new_name()
+        so_far = result if as_test else f"comparison.truth({result})"
         for index, (operator, other) in enumerate(zip(node.ops, node.comparators, strict=True)):
-            with self.indented(f"if comparison.truth({result})" if index else "if True"):
+            with self.indented(f"if {so_far if index else True}"):
                 if isinstance(operator, ast.In | ast.NotIn):
-                    right, found = self._membership(left, other)
-                    text = f"values.boolean({'not ' * isinstance(operator, ast.NotIn)}({found}))"
+                    right, found = self._membership(left, other, index == len(node.ops) - 1)
+                    text = f"{'not ' * isinstance(operator, ast.NotIn)}({found})"
+                    text = text if as_test else f"values.boolean({text})"
                 else:
                     right = self.value(other)
-                    text = _comparison(operator, left, right)
+                    text = (_as_test if as_test else _as_value)(operator, left, right)
                 self.write(f"{result} = {text}")
                 self.write(f"{left} = {right}")
         return result
 
-    def _membership(self, wanted: str, node: ast.expr) -> tuple[str, str]:
+    def _membership(self, wanted: str, node: ast.expr, is_last: bool) -> tuple[str, str]:
         """A few exact constants are compared one by one, with no loop."""
+        match node:
+            case ast.Call(callee, [_] | [_, _] | [_, _, _] as given, []) if is_last:
+                if self.known(callee) is range and not any(map(syntax.is_starred, given)):
+                    bounds = ", ".join(self.range_bounds(given))
+                    return "0", f"containers.is_in_range({wanted}, {bounds})"
         known, container = self.known_if_only_read(node), self.read_only(node)
         general = f"containers.contains({container}, {wanted})"
         if type(known) not in (str, tuple) or not 0 < len(known) <= UNROLLED_CHOICES:  # type: ignore[arg-type]
@@ -173,9 +183,14 @@ class Expressions(Writer, ABC):
             f"({' or '.join(f'{wanted} == {word}' for word in words)}) if {simple} else {general}",
         )
 
+    def range_bounds(self, given: list[ast.expr]) -> list[str]:
+        """The start, stop and step, as word-level integers."""
+        bounds = [self.hold(f"integers.as_index({self.value(part)})") for part in given]
+        return ["0", *bounds, "1"] if len(bounds) == 1 else [*bounds, "1"][:3]
+
     def _display(self, node: ast.List | ast.Tuple | ast.Set) -> str:
         kind = type(node).__name__.lower()
-        if not any(isinstance(part, ast.Starred) for part in node.elts):
+        if not any(map(syntax.is_starred, node.elts)):
             return self.hold(self.program.display(kind, [self.value(part) for part in node.elts]))
         result = self.spread(node.elts)
         return result if kind == "list" else self.hold(f"containers.to_{kind}({result})")
@@ -200,12 +215,19 @@ class Expressions(Writer, ABC):
         return result
 
 
-def _comparison(operator: ast.cmpop, left: str, right: str) -> str:
+def _as_test(operator: ast.cmpop, left: str, right: str) -> str:
     if isinstance(operator, ast.Is | ast.IsNot):
-        negation = "not " * isinstance(operator, ast.IsNot)
-        return f"values.boolean({negation}comparison.is_same({left}, {right}))"
+        return f"{'not ' * isinstance(operator, ast.IsNot)}comparison.is_same({left}, {right})"
     if isinstance(operator, ast.Eq | ast.NotEq):
-        return (
-            f"comparison.{'equals' if isinstance(operator, ast.Eq) else 'differs'}({left}, {right})"
-        )
+        name = "is_equal" if isinstance(operator, ast.Eq) else "is_unequal"
+        return f"comparison.{name}({left}, {right})"
+    return f"comparison.is_ordered({_ORDERS[type(operator)]}, {left}, {right})"
+
+
+def _as_value(operator: ast.cmpop, left: str, right: str) -> str:
+    if isinstance(operator, ast.Is | ast.IsNot):
+        return f"values.boolean({_as_test(operator, left, right)})"
+    if isinstance(operator, ast.Eq | ast.NotEq):
+        name = "equals" if isinstance(operator, ast.Eq) else "differs"
+        return f"comparison.{name}({left}, {right})"
     return f"comparison.compare({_ORDERS[type(operator)]}, {left}, {right})"

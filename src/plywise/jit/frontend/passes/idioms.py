@@ -3,25 +3,27 @@
 import ast
 import copy
 import dataclasses
+import operator
 from collections import Counter, deque
 from collections.abc import Callable
 
-from plywise.jit.frontend.library import builtins
+from plywise.jit.frontend.library import builtins, stand_ins
 from plywise.jit.frontend.passes import syntax
 from plywise.jit.frontend.passes.syntax import call, known, statements
-from plywise.jit.frontend.runtime import operators, records
+from plywise.jit.frontend.runtime import containers, operators, records
 
 Loops = Callable[[ast.GeneratorExp, Callable[[ast.expr], list[ast.stmt]], str], list[ast.stmt]]
 """Writes an expression's loops around the use of each item, and leaves them once a flag is set."""
 
 _USE_EVERY_ITEM = (list, tuple, set, frozenset, dict, sorted, min, max, Counter, deque)
+_ONLY_READ = (sum, any, all, min, max, len)
 _REPLACERS = (dataclasses.replace, getattr(copy, "replace", dataclasses.replace))
 
 
 def rewritten(node: ast.Call, callee: object, fresh: Callable[[], str], loops: Loops) -> ast.expr:
     """The call itself if it is no idiom."""
     arguments, first = node.args, node.args[0] if node.args else None
-    if any(isinstance(argument, ast.Starred) for argument in arguments):
+    if any(map(syntax.is_starred, arguments)):
         return node
     if isinstance(first, ast.GeneratorExp):
         if callee in (any, all, sum, next) and not node.keywords:
@@ -29,8 +31,21 @@ def rewritten(node: ast.Call, callee: object, fresh: Callable[[], str], loops: L
         if callee in _USE_EVERY_ITEM or getattr(node.func, "attr", "") == "join":
             arguments[0] = ast.ListComp(first.elt, first.generators)
             return arguments[0] if callee is list else node
+    match arguments:
+        case [ast.Subscript(owner, ast.Slice(start, stop, None))] if not node.keywords:
+            if callee in _ONLY_READ:
+                bounds = [one or ast.Constant(None) for one in (start, stop)]
+                return ast.Call(node.func, [call(containers.glimpse, owner, *bounds)], [])
     if callee in (min, max) and len(arguments) == 2 and not node.keywords:
         return call(builtins.smaller if callee is min else builtins.larger, *arguments)
+    if callee is deque and len(arguments) + len(node.keywords) > bool(arguments):
+        return ast.Call(known(stand_ins.BoundedDeque), arguments, node.keywords)
+    names = [one.value for one in arguments if isinstance(one, ast.Constant)]
+    if callee is operator.attrgetter and names and len(names) == len(arguments):
+        if all(part.isidentifier() for name in names for part in str(name).split(".")):
+            return syntax.expression(
+                f"lambda owner: ({', '.join(f'owner.{one}' for one in names)})"
+            )
     if callee in _REPLACERS and first:
         return ast.Call(ast.Attribute(first, "__replace__", ast.Load()), [], node.keywords)
     match callee, arguments:

@@ -9,7 +9,7 @@ import ast
 import builtins
 import inspect
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from types import FunctionType
@@ -25,14 +25,22 @@ class Routine:
     symbol: str
     tree: ast.FunctionDef
     scope: dict[str, object]
-    inline: bool
-    cold: bool = False
-    compact: bool = False
-    """Whether it calls the quick paths of operations, instead of having copies of them."""
-    callees: dict[Routine, None] = field(default_factory=dict)
+    marks: set[str]
+    """Its decorators, as `runtime.machine` has them, or else "dispatcher"."""
+    calls: dict[ast.Call, Routine] = field(default_factory=dict)
     fails: bool = False
     """Whether it can raise, so that its callers must check."""
     recursive: bool = False
+    """Whether it checks the depth of the stack."""
+
+    @property
+    def is_nested(self) -> bool:
+        """Whether it is specialised for each place from which it is called."""
+        return not self.marks.isdisjoint(("inline", "cold", "dispatcher"))
+
+    @property
+    def is_always_inlined(self) -> bool:
+        return "inline" in self.marks and not self.fails
 
 
 def is_word_level(function: object) -> bool:
@@ -49,12 +57,11 @@ class Linker:
     def __init__(self, source: str, scope: dict[str, object]) -> None:
         """`source` is the lowered program, and `scope` has the names that it takes from outside."""
         self._lowered = {
-            node.name: Routine(node.name, node, scope, "inline" in marks, False, "compact" in marks)
+            node.name: Routine(node.name, node, scope, {*map(ast.unparse, node.decorator_list)})
             for node in ast.parse(source).body
             if isinstance(node, ast.FunctionDef)
-            for marks in [list(map(ast.unparse, node.decorator_list))]
         }
-        self._runtime: dict[FunctionType, Routine] = {}
+        self._runtime: dict[object, Routine] = {}
 
     def resolve(self, node: ast.expr, owner: Routine) -> object:
         """What a name or a module's attribute stands for in a routine."""
@@ -76,44 +83,47 @@ class Linker:
             return self._lowered[ast.literal_eval(call.args[0])], call.args[1:]
         return target, call.args
 
-    def routine(self, function: FunctionType) -> Routine:
+    def routine(self, function: Callable[..., object]) -> Routine:
         if function not in self._runtime:
             module, name, marks = function.__module__, function.__name__, vars(function)
             self._runtime[function] = Routine(
                 f"{module.rpartition('.')[2]}.{name}",
                 _definitions(module)[name],
-                function.__globals__,
-                "jit_inline" in marks,
-                "jit_cold" in marks,
+                vars(sys.modules[module]),
+                {mark.removeprefix("jit_") for mark in marks},
             )
         return self._runtime[function]
 
-    def reached(self, entries: Iterable[FunctionType]) -> list[Routine]:
+    def reached(self, entries: Iterable[Callable[..., object]]) -> list[Routine]:
         """Also notes which of them can fail, and which can call themselves."""
-        routines = [self.routine(entry) for entry in (*entries, machine.check_stack)]  # type: ignore[arg-type]
+        routines = [self.routine(entry) for entry in (*entries, machine.check_stack)]
         known = set(routines)
         for routine in routines:
             for node in ast.walk(routine.tree):
                 target = self.callee(node, routine)[0] if isinstance(node, ast.Call) else None
                 routine.fails |= isinstance(node, ast.Raise) or target is machine.fail
-                if isinstance(target, Routine):
-                    routine.callees[target] = None
+                if isinstance(node, ast.Call) and isinstance(target, Routine):
+                    routine.calls[node] = target
                     if target not in known:
                         known.add(target)
                         routines.append(target)
-        for routine in routines:
-            below = _descendants(routine)
-            routine.recursive = routine in below and not routine.inline
+        # One check of the stack in each circle of calls is enough, and the rules' own come first.
+        for routine in sorted(routines, key=lambda one: (one.is_nested, "." in one.symbol)):
+            routine.recursive = routine in _descendants(routine, lambda one: one.recursive)
             routine.fails |= routine.recursive
-        for routine in routines:
-            routine.fails |= any(callee.fails for callee in _descendants(routine))
+        while newly := [
+            one for one in routines if not one.fails and any(to.fails for to in one.calls.values())
+        ]:
+            for routine in newly:
+                routine.fails = True
         return routines
 
 
-def _descendants(routine: Routine) -> set[Routine]:
-    found, waiting = set(routine.callees), list(routine.callees)
+def _descendants(routine: Routine, is_barred: Callable[[Routine], bool]) -> set[Routine]:
+    found: set[Routine] = set()
+    waiting = [routine]
     while waiting:
-        new = waiting.pop().callees.keys() - found
+        new = {one for one in waiting.pop().calls.values() if not is_barred(one)} - found
         found |= new
         waiting += new
     return found

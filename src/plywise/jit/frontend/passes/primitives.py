@@ -37,12 +37,16 @@ def _on_bits(name: str, poison: bool = False, then: str = "add i64 0,") -> Primi
     return Primitive((WORD,), WORD, template, f"declare i64 @llvm.{name}.i64(i64{flag_type})")
 
 
+_BLOCK = f"<{machine.BLOCK_WORDS} x i64>"
 _POINTER = "$r.at = inttoptr i64 $0 to ptr\n"
+_OFFSET = (
+    "$r.base = inttoptr i64 $0 to ptr\n$r.at = getelementptr inbounds i8, ptr $r.base, i64 $1\n"
+)
 _REGISTER = "$r.at = getelementptr inbounds i64, ptr %machine, i64 $0\n"
 
 PRIMITIVES: dict[object, Primitive] = {
-    machine.load: Primitive((WORD,), WORD, _POINTER + "$r = load i64, ptr $r.at, align 8"),
-    machine.store: Primitive((WORD, WORD), NOTHING, _POINTER + "store i64 $1, ptr $r.at, align 8"),
+    machine.load_at: Primitive((WORD, WORD), WORD, _OFFSET + "$r = load i64, ptr $r.at, align 8"),
+    machine.store_at: Primitive((WORD,) * 3, NOTHING, _OFFSET + "store i64 $2, ptr $r.at, align 8"),
     machine.register: Primitive((WORD,), WORD, _REGISTER + "$r = load i64, ptr $r.at"),
     machine.set_register: Primitive((WORD, WORD), NOTHING, _REGISTER + "store i64 $1, ptr $r.at"),
     machine.registers_address: Primitive((), WORD, "$r = ptrtoint ptr %machine to i64"),
@@ -54,6 +58,13 @@ PRIMITIVES: dict[object, Primitive] = {
         "ptr align 8 $r.at, ptr align 8 $r.from, i64 $r.bytes, i1 0)",
         "declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)",
     ),
+    machine.copy_block: Primitive(
+        (WORD, WORD),
+        NOTHING,
+        f"{_POINTER}$r.from = inttoptr i64 $1 to ptr\n$r = load {_BLOCK}, ptr $r.from, align 8\n"
+        f"store {_BLOCK} $r, ptr $r.at, align 8",
+    ),
+    machine.raised: Primitive((WORD, WORD), WORD, "$r = shl nsw i64 $0, $1"),
     machine.stack_pointer: Primitive(
         (),
         WORD,
@@ -88,6 +99,10 @@ PRIMITIVES: dict[object, Primitive] = {
     math.sqrt: _external("llvm.sqrt.f64"),
     math.copysign: _external("llvm.copysign.f64", 2),
     math.pow: _external("pow", 2),
+    math.atan2: _external("atan2", 2),
     math.fmod: _external("fmod", 2),
-    **{getattr(math, name): _external(name) for name in "log log2 log10 exp tanh atan".split()},
+    **{
+        getattr(math, name): _external(name)
+        for name in "log log2 log10 exp tanh atan sin cos".split()
+    },
 }

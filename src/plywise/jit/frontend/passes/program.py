@@ -15,7 +15,7 @@ from plywise.jit import digest
 from plywise.jit.errors import Obstacle
 from plywise.jit.frontend import canonical, library, packing
 from plywise.jit.frontend.packing import Packer, Unpackable
-from plywise.jit.frontend.passes import classes, link, source
+from plywise.jit.frontend.passes import enums, link, source
 from plywise.jit.frontend.passes.classes import Layout
 from plywise.jit.frontend.passes.targets import Lowered, Target
 from plywise.jit.frontend.runtime import machine, values
@@ -71,6 +71,7 @@ class Program:
         """How to look up each name that the code depends on, and what was found."""
         self.is_finished = False
         self._targets: dict[object, Target] = {}
+        self._by_code: dict[object, FunctionType] = {}
         self._constant_texts: dict[int, str] = {}
         self._member_words: dict[int, int] = {}
         self._survey = Packer(self)
@@ -131,9 +132,18 @@ class Program:
 
     def word_of_member(self, member: enum.Enum) -> int:
         self.layout(type(member))
+        if id(member) not in self._member_words:
+            raise Unpackable(f"{member!r}, which is no mixture of the flags")
         return self._member_words[id(member)]
 
     def word_of_callable(self, function: object) -> int:
+        if isinstance(function, FunctionType) and not (
+            function.__closure__ or function.__defaults__
+        ):
+            # Each position may have made a lambda of its own, as a defaultdict's factory.
+            function = self._by_code.setdefault(
+                (function.__code__, id(function.__globals__)), function
+            )
         if function not in self.callables:
             self._require_unfinished(described(function))
             if not isinstance(function, type):
@@ -175,14 +185,13 @@ class Program:
 
     def _add_enum(self, cls: type[enum.Enum]) -> None:
         is_mixed = issubclass(cls, int | str)
-        if issubclass(cls, enum.Flag | tuple | float):
-            raise Unpackable(f"{cls.__name__}, an enum of flags, floats or tuples")
+        members = enums.every_member(cls)
         self.layouts[cls] = Layout(cls)
-        for member in cls:
+        for member in members:
             kind = values.MIXED_MEMBER if is_mixed else values.MEMBER
             self._member_words[id(member)] = values.tagged(len(self.members), kind)
             self.members.append(member)
-        for member in cls:
+        for member in members:
             self.constant(
                 member.value
             )  # Now, so that it is unpacked before any table that needs it.
@@ -191,7 +200,7 @@ class Program:
 
     def target(self, function: object) -> Target:
         """Raises Unpackable if it cannot be called."""
-        if isinstance(function, MethodType) and not digest.from_library(function.__func__):
+        if isinstance(function, MethodType) and not library.written_out(function):
             inner = self.target(function.__func__)
             return replace(inner, leading=(self.constant(function.__self__),))
         if function not in self._targets:
@@ -213,7 +222,7 @@ class Program:
             self.depend_on(partial(getattr, function, "__code__"))
             return Target(self.waiting[-1][1], _parameters(function))
         if isinstance(function, type) and issubclass(function, enum.Enum):
-            return self.target(classes.enum_lookup(function))
+            return self.target(enums.lookup(function))
         if isinstance(function, type) and not digest.from_library(function):
             return self._constructor(self.layout(function))
         raise Unpackable(described(function))
@@ -232,12 +241,12 @@ class Program:
     def new_closure(self, symbol: str, parameters: list[Parameter]) -> int:
         closure = Parameter("closure", Parameter.POSITIONAL_ONLY)
         self.closures.append(Target(symbol, [closure, *parameters]))
-        return len(self.closures) - 1
+        return len(self.closures) - 1 << 1
 
     def bound_method(self, name: str) -> int:
         if name not in self.closures:
             self.closures.append(name)
-        return self.closures.index(name)
+        return self.closures.index(name) << 1
 
 
 def _parameters(function: FunctionType) -> list[Parameter]:

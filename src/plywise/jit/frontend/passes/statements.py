@@ -10,7 +10,6 @@ import ast
 from inspect import Parameter
 from types import FunctionType
 
-from plywise.jit.frontend import library
 from plywise.jit.frontend.passes import syntax
 from plywise.jit.frontend.passes.desugar import UNKNOWN
 from plywise.jit.frontend.passes.expressions import BINARY
@@ -28,6 +27,8 @@ class FunctionLowering(Loops):
         self._saved: dict[str, int] = {}
         """Where in its frame a generator keeps each variable."""
         self._caught: list[str] = []
+        self._around: list[list[ast.stmt] | None] = []
+        """From the outside in: the `finally` of each `try` around this, and None for a loop."""
 
     def lower(self, definition: ast.FunctionDef, symbol: str, is_inner: bool = False) -> None:
         scope = self.scope
@@ -44,14 +45,12 @@ class FunctionLowering(Loops):
             first = f"values.new_cell({first})" if name in scope.cells else first
             self.write(f"{self.slot(name)} = {first}")
         self.statements([*definition.body, ast.Return(None)])
-        marks = ["@compact"] if library.is_seldom_hot(self.function) else []
         if scope.is_generator:
-            resumer = [*marks, f"def resume_{symbol}(frame):", *self.lines]
+            resumer = [f"def resume_{symbol}(frame):", *self.lines]
             self.program.functions[f"resume_{symbol}"] = "\n".join(resumer)
             self._write_generator_maker(f"resume_{symbol}", parameters)
-        if "jit_inline" in vars(self.function) and not is_inner:
-            marks = ["@inline"]
-        self.program.functions[symbol] = "\n".join([*marks, head, *self.lines])
+        inline = "jit_inline" in vars(self.function) and not (is_inner or self.is_users)
+        self.program.functions[symbol] = "\n".join(["@inline"] * inline + [head, *self.lines])
 
     def statements(self, body: list[ast.stmt]) -> None:
         for node in body:
@@ -77,6 +76,7 @@ class FunctionLowering(Loops):
                 self._augment(node)
             case ast.Return(value):
                 result = self.value(value or ast.Constant(None))
+                self._leave(self._around)
                 if self.scope.is_generator:
                     self.write("machine.store(frame, -1)")
                 self.write(f"return {'values.DONE' if self.scope.is_generator else result}")
@@ -89,12 +89,15 @@ class FunctionLowering(Loops):
             case ast.While() | ast.For():
                 self._loop(node)
             case ast.Break() | ast.Continue():
+                self._leave(self._around[len(self._around) - self._around[::-1].index(None) :])
                 self.write(type(node).__name__.lower())
             case ast.Delete(targets):
                 for target in targets:
                     self._delete(target)
             case ast.Raise(error):
                 self._raise(error)
+            case ast.Try(finalbody=[_, *_]):
+                self._try_finally(node)
             case ast.Try():
                 self._try(node)
             case ast.Pass() | ast.Nonlocal() | ast.Global():
@@ -106,7 +109,7 @@ class FunctionLowering(Loops):
 
     def _item(self, value: ast.expr, target: ast.expr) -> Item:
         if isinstance(value, ast.Tuple) and isinstance(target, ast.Tuple):
-            if not any(isinstance(part, ast.Starred) for part in value.elts):
+            if not any(map(syntax.is_starred, value.elts)):
                 return tuple(map(self.value, value.elts))
         return self.value(value)
 
@@ -191,12 +194,13 @@ class FunctionLowering(Loops):
         with self.indented("while True"):
             if isinstance(node, ast.For):
                 self._assign(node.target, step())
-                self.write("machine.burn_fuel()")
             else:
                 with self.indented(f"if not {self.test(node.test)}"):
                     leave()
-                self.write("machine.check_fuel(0)")
+                self.write("machine.burn_fuel(1, 0)")
+            self._around.append(None)
             self.statements(node.body)
+            self._around.pop()
         if ran_out:
             with self.indented(f"if {ran_out}"):
                 self.statements(node.orelse)
@@ -211,9 +215,34 @@ class FunctionLowering(Loops):
         else:
             self.write("containers.unsupported()")
 
+    def _try_finally(self, node: ast.Try) -> None:
+        leaves = ast.Return | ast.Break | ast.Continue
+        if any(isinstance(one, leaves) for part in node.finalbody for one in ast.walk(part)):
+            self.refuse("leaving a `finally`")
+            return
+        if self.scope.is_generator:
+            self.refuse("`finally` in a generator")
+        code = self.hold("-1")
+        self._around.append(node.finalbody)
+        with self.indented("try"):
+            self._try(node)
+        self._around.pop()
+        with self.indented("except"):
+            self.write(f"{code} = machine.register(machine.FAILURE)")
+        with self.indented(f"if {code} < 0 or {code} >= {len(machine.FATAL)}"):
+            self.statements(node.finalbody)
+        with self.indented(f"if {code} >= 0"):
+            self.write(f"machine.fail({code})")
+
+    def _leave(self, around: list[list[ast.stmt] | None]) -> None:
+        """Runs each `finally` on the way out. An error in one must not reach the handlers here."""
+        for body in filter(None, around[::-1]):
+            with self.indented("try"):
+                self.statements(body)
+            with self.indented("except"):
+                self.write("containers.unsupported()")
+
     def _try(self, node: ast.Try) -> None:
-        if node.finalbody:
-            self.refuse("`finally`")
         code = self.lasting("-1")
         with self.indented("try"):
             self.statements(node.body)

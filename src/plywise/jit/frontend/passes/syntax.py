@@ -63,6 +63,10 @@ def refused(what: str) -> Refused:
     return node
 
 
+def is_starred(node: ast.expr) -> bool:
+    return isinstance(node, ast.Starred)
+
+
 def call(callee: object, *arguments: ast.expr) -> ast.Call:
     return ast.Call(callee if isinstance(callee, ast.expr) else known(callee), list(arguments), [])
 

@@ -14,6 +14,7 @@ _TO_WORD_LEVEL = {
 }
 _FROM_WORD_LEVEL = {
     "int": "integers.from_word",
+    "Count": "integers.from_count",
     "float": "floats.from_float",
     "bool": "values.boolean",
 }
@@ -74,12 +75,12 @@ class Target:
         takes_more = any(one.kind is Parameter.VAR_POSITIONAL for one in self.parameters)
         more, choices = rest[0], ""
         for count in range(max(room, 0) + 1):
-            given = positional + [f"values.item({more}, {index})" for index in range(count)]
+            given = positional + [f"containers.unpacked({more}, {index})" for index in range(count)]
             is_last = takes_more and count >= room
             tail = f"containers.tail({more}, {count})" if is_last else None
             if text := self._bound(given, tail, keywords, mapping, builder):
                 choices += (
-                    f"{text} if values.length({more}) {'>=' if is_last else '=='} {count} else "
+                    f"{text} if containers.size({more}) {'>=' if is_last else '=='} {count} else "
                 )
         return f"({choices}containers.unsupported())" if choices else None
 

@@ -28,6 +28,8 @@ class Writer:
         self.is_users = not digest.in_package(function)
         self._depth = 1
         self._temporaries = 0
+        self._bound = {*scope.parameters}
+        """The variables that surely have a value here."""
 
     def write(self, text: str) -> None:
         self.lines.append("    " * self._depth + text)
@@ -36,8 +38,9 @@ class Writer:
     def indented(self, head: str) -> Iterator[None]:
         self.write(f"{head}:")
         self._depth += 1
-        count = len(self.lines)
+        count, bound = len(self.lines), self._bound.copy()
         yield
+        self._bound = bound
         if len(self.lines) == count:
             self.write("pass")
         self._depth -= 1
@@ -91,11 +94,13 @@ class Writer:
         return f"v_{identifier(name)}"
 
     def read(self, name: str) -> str:
-        return self.hold(
-            f"machine.load({self.slot(name)})" if self._is_cell(name) else self.slot(name)
-        )
+        """The library's variables may hold MISSING, which is the mark of an unbound one."""
+        text = f"machine.load({self.slot(name)})" if self._is_cell(name) else self.slot(name)
+        is_doubtful = self.is_users and name not in self._bound
+        return self.hold(f"containers.bound({text})" if is_doubtful else text)
 
     def assign_name(self, name: str, value: str) -> None:
+        self._bound.add(name)
         if not self.is_variable(name):
             self.refuse(f"assigning to the global {name}")
         elif self._is_cell(name):

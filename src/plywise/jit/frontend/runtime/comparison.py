@@ -27,6 +27,7 @@ from plywise.jit.frontend.runtime.values import (
     TUPLE,
     UNBOUND,
     WIDE,
+    are_exact,
     boolean,
     has_methods,
     is_exact,
@@ -63,6 +64,7 @@ def truth(value: Value) -> bool:
     return value != NONE and (kind(value) == CHARACTER or _truth(value))
 
 
+@cold
 def _truth(value: Value) -> bool:
     if is_table(value):
         return length(value) != 0
@@ -87,24 +89,43 @@ def is_same(left: Value, right: Value) -> bool:
 @inline
 def equal(left: Value, right: Value) -> bool:
     """As containers compare their items."""
-    if left == right:
-        return True
-    if is_exact(left) and is_exact(right):
+    return left == right or is_equal(left, right)
+
+
+@inline
+def is_equal(left: Value, right: Value) -> bool:
+    """`if left == right`."""
+    return left == right if are_exact(left, right) else _is_equal(left, right)
+
+
+@inline
+def is_unequal(left: Value, right: Value) -> bool:
+    return left != right if are_exact(left, right) else _is_unequal(left, right)
+
+
+@cold
+def _is_equal(left: Value, right: Value) -> bool:
+    if kind(left) == STRING and kind(right) == CHARACTER:
         return False
     return truth(_equals(left, right))
+
+
+@cold
+def _is_unequal(left: Value, right: Value) -> bool:
+    return truth(_differs(left, right))
 
 
 @inline
 def equals(left: Value, right: Value) -> Value:
     """`==`, whose result for an array is no bool."""
-    if is_exact(left) and is_exact(right):
+    if are_exact(left, right):
         return boolean(left == right)
     return _equals(left, right)
 
 
 @inline
 def differs(left: Value, right: Value) -> Value:
-    if is_exact(left) and is_exact(right):
+    if are_exact(left, right):
         return boolean(left != right)
     return _differs(left, right)
 
@@ -137,7 +158,11 @@ def _equals(left: Value, right: Value) -> Value:
         return boolean(_equal_sequences(left, tuples.expanded(right)))
     if is_set(left) and is_set(right):
         return boolean(length(left) == length(right) and sets.is_subset(left, right))
-    if kind(left) == SLICE or kind(left) == RANGE or kind(right) == RANGE:
+    if (
+        (kind(left) == SLICE and kind(right) == SLICE)
+        or kind(left) == RANGE
+        or kind(right) == RANGE
+    ):
         raise Unsupported
     return boolean(kind(left) == DICT and kind(right) == DICT and _equal_dicts(left, right))
 
@@ -155,6 +180,9 @@ def _equal_sequences(left: Value, right: Value) -> bool:
 
 def _equal_dicts(left: Value, right: Value) -> bool:
     """Between two Counters, a count of 0 is as good as none."""
+    if dicts.is_ordered(left) and dicts.is_ordered(right):
+        if not equal(dicts.keys(left), dicts.keys(right)):
+            return False
     if dicts.is_counter(left) and dicts.is_counter(right):
         return _has_entries(left, right, 0) and _has_entries(right, left, 0)
     return length(left) == length(right) and _has_entries(left, right, UNBOUND)
@@ -188,17 +216,30 @@ def _order_of_numbers(left: Value, right: Value) -> int:
 def compare(wanted: int, left: Value, right: Value) -> Value:
     """`<`, `<=`, `>` or `>=`."""
     if is_small(left | right):
-        if wanted == LESS:
-            return boolean(left < right)
-        if wanted == GREATER:
-            return boolean(left > right)
-        return boolean(left <= right if wanted == LESS + SAME else left >= right)
+        return boolean(_are_words_ordered(wanted, left, right))
     return _compare(wanted, left, right)
 
 
 @inline
-def is_less(left: Value, right: Value) -> bool:
-    return truth(compare(LESS, left, right))
+def is_ordered(wanted: int, left: Value, right: Value) -> bool:
+    """`if left < right`, and so on."""
+    if is_small(left | right):
+        return _are_words_ordered(wanted, left, right)
+    return _is_ordered(wanted, left, right)
+
+
+@cold
+def _is_ordered(wanted: int, left: Value, right: Value) -> bool:
+    return truth(_compare(wanted, left, right))
+
+
+@inline
+def _are_words_ordered(wanted: int, left: int, right: int) -> bool:
+    if wanted == LESS:
+        return left < right
+    if wanted == GREATER:
+        return left > right
+    return left <= right if wanted == LESS + SAME else left >= right
 
 
 @cold

@@ -14,11 +14,14 @@ from plywise.jit.frontend.runtime import (
 )
 from plywise.jit.frontend.runtime.integers import as_index
 from plywise.jit.frontend.runtime.machine import (
+    FULL_TANK,
     WORD,
+    Count,
     Unsupported,
     Value,
     allocate,
     below,
+    burn_fuel,
     cold,
     linked,
     load,
@@ -44,6 +47,7 @@ from plywise.jit.frontend.runtime.values import (
     TUPLE,
     UNBOUND,
     address_of,
+    has_methods,
     is_record,
     is_sequence,
     is_set,
@@ -55,8 +59,8 @@ from plywise.jit.frontend.runtime.values import (
     kind,
     length,
     plain,
+    reference,
     set_item,
-    tagged,
 )
 from plywise.jit.kernels import inline
 
@@ -71,21 +75,30 @@ def answered(answer: Value) -> Value:
 
 
 @inline
+def bound(value: Value) -> Value:
+    """The value of a variable that may have none."""
+    if value == UNBOUND:
+        raise Unsupported
+    return value
+
+
+@inline
 def unsupported() -> Value:
     raise Unsupported
 
 
 @inline
-def size(value: Value) -> int:
-    return length(value) if is_sequence(value) else _size(value)
+def size(value: Value) -> Count:
+    if is_sequence(value):
+        return length(value)
+    return tuples.short_length(value) if is_short(value) else _size(value)
 
 
+@cold
 def _size(value: Value) -> int:
-    if is_short(value):
-        return tuples.short_length(value)
     if is_table(value):
         return length(value)
-    if is_record(value):
+    if has_methods(value) and not is_string(plain(value)):
         return as_index(linked("special_len", value))
     return length(
         linked("members_of", value) if kind(value) == CALLABLE else sequences.in_arena(value)
@@ -124,11 +137,24 @@ def _get(container: Value, key: Value) -> Value:
 def get_stretch(container: Value, start: Value, stop: Value) -> Value:
     """`container[start:stop]`."""
     if kind(container) == LIST:
-        return sequences.stretch(tagged(address_of(container), LIST), start, stop)
+        return sequences.stretch(reference(address_of(container), LIST), start, stop)
     return _get_stretch(container, start, stop)
 
 
+@inline
+def glimpse(container: Value, start: Value, stop: Value) -> Value:
+    """`container[start:stop]` as the argument of `sum`, `any` and the like."""
+    if kind(container) == LIST:
+        return sequences.glimpse(container, start, stop)
+    return _get_stretch(container, start, stop)
+
+
+@cold
 def _get_stretch(container: Value, start: Value, stop: Value) -> Value:
+    if is_short(container):
+        count = tuples.short_length(container)
+        first = sequences.slice_bound(start, count, 1, True)
+        return tuples.short_slice(container, first, sequences.slice_bound(stop, count, 1, False))
     if sequences.is_any_sequence(container) and kind(container) != DEQUE:
         return sequences.stretch(sequences.in_arena(container), start, stop)
     return _get(container, sequences.new_slice(start, stop, NONE))
@@ -156,6 +182,7 @@ def _put(container: Value, key: Value, value: Value) -> None:
         answered(linked("special_setitem", container, key, value))
 
 
+@cold
 def delete(container: Value, key: Value) -> None:
     if kind(container) == DICT:
         dicts.pop(container, key, NONE if dicts.is_counter(container) else UNBOUND)
@@ -167,12 +194,20 @@ def delete(container: Value, key: Value) -> None:
         answered(linked("special_delitem", container, key))
 
 
+@inline
 def contains(container: Value, wanted: Value) -> bool:
     if is_sequence(container) and (kind(container) != STRING or kind(wanted) == CHARACTER):
         return comparison.index_in(container, wanted, 0) >= 0
     if is_table(container):
         return tables.find(container, wanted) != 0
     return _contains(container, wanted)
+
+
+@inline
+def is_in_range(wanted: Value, start: int, stop: int, step: int) -> bool:
+    if is_small(wanted) and step == 1:
+        return start <= wanted >> 1 < stop
+    return contains(sequences.new_range(start, stop, step), wanted)
 
 
 @cold
@@ -200,14 +235,29 @@ def iterable(value: Value) -> Value:
     return value if is_sequence(value) else _iterable(value)
 
 
+@cold
 def _iterable(value: Value) -> Value:
     if kind(value) == GENERATOR:
         return value
     if is_table(value):
         return dicts.keys(value)
-    if is_record(value):
+    if has_methods(value) and not is_string(plain(value)):
         return iterable(answered(linked("special_iter", value)))
     return linked("members_of", value) if kind(value) == CALLABLE else sequences.in_arena(value)
+
+
+@inline
+def indexable(value: Value) -> Value:
+    """All the items of anything, in a form that `unpacked` takes."""
+    return value if is_short(value) else listed(value)
+
+
+@inline
+def looped(value: Value) -> Value:
+    """What a `for` loop takes: a short tuple, or what `iterable` gives."""
+    source = value if is_short(value) else iterable(value)
+    burn_fuel(length(source) if is_sequence(source) else 1, FULL_TANK)
+    return source
 
 
 @inline
@@ -223,7 +273,7 @@ def new_generator(code: int, variables: int) -> Value:
     address = allocate(2 + variables)
     store(address + GENERATOR_STATE, 0)
     store(address + GENERATOR_CODE, code)
-    return tagged(address, GENERATOR)
+    return reference(address, GENERATOR)
 
 
 @inline
@@ -250,6 +300,12 @@ def reversible(value: Value) -> Value:
     return value if is_record(value) else iterable(value)
 
 
+@inline
+def step_back(source: Value, index: int) -> Value:
+    """An item of what `reversible` gave, or DONE if it has no such item."""
+    return get(source, index << 1) if below(index, size(source)) else DONE
+
+
 def advance(generator: Value, default: Value = UNBOUND) -> Value:
     """`next`."""
     if kind(generator) != GENERATOR:
@@ -266,6 +322,7 @@ def listed(value: Value) -> Value:
     return value if is_sequence(value) else _listed(value)
 
 
+@cold
 def _listed(value: Value) -> Value:
     source = iterable(value)
     if is_sequence(source):
@@ -277,6 +334,7 @@ def _listed(value: Value) -> Value:
     return result
 
 
+@cold
 def to_list(value: Value) -> Value:
     sequence = listed(value)
     if kind(value) == GENERATOR or is_table(value):
@@ -284,6 +342,7 @@ def to_list(value: Value) -> Value:
     return sequences.part(sequence, LIST, 0, length(sequence))
 
 
+@cold
 def to_tuple(value: Value) -> Value:
     if is_short(value) or kind(value) == TUPLE:
         return value
@@ -304,7 +363,8 @@ def to_set(value: Value) -> Value:
 
 
 def to_frozenset(value: Value) -> Value:
-    return value if kind(value) == FROZENSET else tagged(address_of(to_set(value)), FROZENSET)
+    """A frozenset is copied too, since it may be the view of a dict's keys."""
+    return reference(address_of(to_set(value)), FROZENSET)
 
 
 def as_set(value: Value) -> Value:
@@ -369,7 +429,7 @@ def with_rest(value: Value, before: int, after: int) -> Value:
 
 def tail(sequence: Value, start: int) -> Value:
     """A tuple of its items from `start` on, for `*args`."""
-    return sequences.part(sequence, TUPLE, start, length(sequence) - start)
+    return sequences.part(listed(sequence), TUPLE, start, size(sequence) - start)
 
 
 def has_only(table: Value, keys: Value) -> bool:
@@ -377,11 +437,11 @@ def has_only(table: Value, keys: Value) -> bool:
     return sets.is_subset(table, to_set(keys))
 
 
-def count(container: Value, wanted: Value) -> int:
+def count(container: Value, wanted: Value) -> Count:
     return comparison.count_in(sequences.in_arena(container), wanted)
 
 
-def index_of(container: Value, wanted: Value, start: int = 0) -> int:
+def index_of(container: Value, wanted: Value, start: int = 0) -> Count:
     sequence = sequences.in_arena(container)
     found = comparison.index_in(sequence, wanted, max(0, start + length(sequence) * (start < 0)))
     if found < 0:

@@ -9,14 +9,12 @@ from plywise.jit.frontend.runtime.values import (
     DICT,
     FROZENSET,
     NONE,
+    ORDERED,
     RANGE,
-    TUPLE,
     UNBOUND,
     address_of,
     length,
-    new_fixed,
     set_item,
-    set_new_item,
     tagged,
 )
 from plywise.jit.kernels import inline
@@ -35,6 +33,14 @@ def new_defaultdict(factory: Value) -> Value:
 
 def new_counter() -> Value:
     return new_defaultdict(COUNTER)
+
+
+def new_ordered_dict() -> Value:
+    return new_defaultdict(ORDERED)
+
+
+def is_ordered(table: Value) -> bool:
+    return tables.factory(table) == ORDERED
 
 
 def is_counter(table: Value) -> bool:
@@ -71,7 +77,7 @@ def look_up(table: Value, key: Value) -> Value:
 def _missing(table: Value, key: Value) -> Value:
     if is_counter(table):
         return 0
-    if tables.factory(table) == NONE:
+    if tables.factory(table) == NONE or is_ordered(table):
         raise KeyError
     value = linked("call_0", tables.factory(table))
     tables.put(table, key, value)
@@ -112,12 +118,10 @@ def values(table: Value) -> Value:
 
 
 def pairs(table: Value) -> Value:
-    result = lists.new_list(0, length(table))
+    result, count = lists.new_list(length(table), length(table)), 0
     for index in range(tables.used(table)):
         entry = tables.entry_at(table, index)
         if tables.is_live(entry):
-            pair = new_fixed(TUPLE, 2)
-            set_new_item(pair, 0, tables.key_of(entry))
-            set_new_item(pair, 1, tables.value_of(entry))
-            lists.append(result, tuples.shortened(pair))
+            set_item(result, count, tuples.pair(tables.key_of(entry), tables.value_of(entry)))
+            count += 1
     return tagged(address_of(result), RANGE)

@@ -10,11 +10,21 @@ from plywise.jit.frontend.runtime.machine import (
     Value,
     allocate,
     bits_of,
+    cold,
     float_of,
+    linked,
     load,
     store,
 )
-from plywise.jit.frontend.runtime.values import FLOAT, address_of, is_small, kind, plain, tagged
+from plywise.jit.frontend.runtime.values import (
+    FLOAT,
+    address_of,
+    is_record,
+    is_small,
+    kind,
+    plain,
+    reference,
+)
 from plywise.jit.kernels import inline
 
 EXACT_LIMIT = 2.0**53
@@ -33,14 +43,21 @@ def from_float(number: float) -> Value:
         raise Unsupported
     address = allocate(1)
     store(address, bits_of(number))
-    return tagged(address, FLOAT)
+    return reference(address, FLOAT)
 
 
 @inline
 def as_float(value: Value) -> float:
     if kind(value) == FLOAT:
         return float_of(load(address_of(value)))
-    value = plain(value)
+    return float(value >> 1) if is_small(value) else _as_float(value)
+
+
+@cold
+def _as_float(value: Value) -> float:
+    value = linked("special_float", value) if is_record(value) else plain(value)
+    if kind(value) == FLOAT:
+        return float_of(load(address_of(value)))
     if not is_small(value):
         raise Unsupported
     return float(value >> 1)
@@ -94,6 +111,18 @@ def hyperbolic_tangent(number: float) -> float:
 
 def arctangent(number: float) -> float:
     return math.atan(number)
+
+
+def sine(angle: float) -> float:
+    return math.sin(_finite(angle))
+
+
+def cosine(angle: float) -> float:
+    return math.cos(_finite(angle))
+
+
+def bearing(rise: float, run: float) -> float:
+    return math.atan2(rise, run)
 
 
 def with_sign(size: float, sign: float) -> float:

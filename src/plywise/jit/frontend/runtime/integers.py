@@ -5,6 +5,7 @@ from __future__ import annotations
 from plywise.jit.bits import highest, mix, popcount, wrap
 from plywise.jit.frontend.runtime.machine import (
     WORD,
+    Count,
     TooWide,
     Unsupported,
     Value,
@@ -14,6 +15,7 @@ from plywise.jit.frontend.runtime.machine import (
     cold,
     linked,
     load,
+    raised,
     store,
     widened,
 )
@@ -24,6 +26,7 @@ from plywise.jit.frontend.runtime.values import (
     is_small,
     kind,
     plain,
+    reference,
     tagged,
 )
 from plywise.jit.kernels import inline
@@ -71,7 +74,7 @@ def may_be_numpys() -> bool:
 
 
 @inline
-def narrow_code(value: Value) -> int:
+def narrow_code(value: Value) -> Count:
     """1 and 2 for int8 and uint8, 3 and 4 for 16 bits, 5 and 6 for 32, and 0 for any other."""
     return value >> 8 & 0xFF if kind(value) == NARROW else 0
 
@@ -83,6 +86,11 @@ def narrowed(integer: Value, code: int) -> Value:
     if not is_small(integer) or not below((integer >> 1) + (span >> 1) * (code & 1), span):
         raise Unsupported
     return tagged(integer << 7 | code, NARROW)
+
+
+@inline
+def from_count(count: Count) -> Value:
+    return raised(count, 1)
 
 
 @inline
@@ -112,7 +120,7 @@ def from_wide(number: Wide) -> Value:
     address = allocate(LIMBS)
     for limb in range(LIMBS):
         store(address + WORD * limb, wrap(number >> 64 * limb))
-    return tagged(address, WIDE)
+    return reference(address, WIDE)
 
 
 @inline
@@ -146,11 +154,15 @@ def _checked(value: Value) -> Wide:
     return as_wide(plain(value))
 
 
-def bit_length(integer: Value) -> int:
+def bit_length(integer: Value) -> Count:
+    if is_small(integer):
+        return highest(abs(integer) | 1)
     return _length(_checked(integer))
 
 
-def bit_count(integer: Value) -> int:
+def bit_count(integer: Value) -> Count:
+    if is_small(integer):
+        return popcount(abs(integer))
     size, count = abs(_checked(integer)), 0
     for limb in range(LIMBS):
         count += popcount(wrap(size >> 64 * limb))

@@ -7,6 +7,7 @@ from plywise.jit.frontend.runtime.machine import (
     WORD,
     Value,
     allocate,
+    cold,
     load,
     move_words,
     register,
@@ -22,11 +23,13 @@ from plywise.jit.frontend.runtime.values import (
     item,
     items,
     length,
+    reference,
     set_item,
     set_length,
-    tagged,
 )
 from plywise.jit.kernels import inline
+
+FIRST_CAPACITY = 8
 
 
 @inline
@@ -36,12 +39,18 @@ def new_list(count: int, capacity: int) -> Value:
     store(address + LENGTH, count)
     store(address + ITEMS, address + 3 * WORD)
     store(address + CAPACITY, capacity)
-    return tagged(address, LIST)
+    return reference(address, LIST)
 
 
 @inline
 def empty_list() -> Value:
     return new_list(0, 0)
+
+
+@inline
+def roomy_list() -> Value:
+    """An empty one that is about to be filled."""
+    return new_list(0, FIRST_CAPACITY)
 
 
 @inline
@@ -53,7 +62,7 @@ def _reserve(target: Value, count: int) -> None:
 
 def _grow(target: Value, count: int) -> None:
     header, old = address_of(target), items(target)
-    had, capacity = load(header + CAPACITY), max(2 * count, 8)
+    had, capacity = load(header + CAPACITY), max(2 * count, FIRST_CAPACITY)
     if old + WORD * had == register(TOP):
         allocate(capacity - had)
     else:
@@ -95,6 +104,7 @@ def insert(target: Value, index: int, value: Value) -> None:
     set_item(target, index, value)
 
 
+@cold
 def pop(target: Value, index: int = -1) -> Value:
     count = length(target)
     if not -count <= index < count:

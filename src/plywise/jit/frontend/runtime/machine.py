@@ -14,10 +14,14 @@ F = TypeVar("F", bound=Callable[..., object])
 
 Value = int
 """A Python value in one word."""
+Count = int
+"""An integer that surely fits a value, which a caller then need not check."""
 Wide = int
 """An integer of 256 bits."""
 
 WORD = 8
+BLOCK_WORDS = 4
+BLOCK_BYTES = WORD * BLOCK_WORDS
 
 (
     TOP,  # The arena's first free byte.
@@ -41,12 +45,14 @@ WORD = 8
     ROOM,
     RESULT,
     REAL_RESULT,
+    COUNTERS,  # The address of the profile.
     REGISTERS,  # How many there are. The program's constants follow them.
-) = range(22)
+) = range(23)
 
 STACK_BYTES = 400_000
 """A thread on macOS has only 512 KB."""
 FULL_TANK = 2**24
+MAX_COUNTERS = 2**23
 
 
 class Unsupported(Exception):
@@ -76,8 +82,14 @@ FAILURES = (*FATAL, IndexError, KeyError, ValueError, ZeroDivisionError, StopIte
 
 
 def cold(function: F) -> F:
-    """Keeps a slow path out of line, and out of the way of the branch that avoids it."""
+    """Marks the slow path of an operation. It is specialised for each place that takes it."""
     function.__dict__["jit_cold"] = True
+    return function
+
+
+def kind_test(function: F) -> F:
+    """Marks a test that specialised code may assume to come out as it always has."""
+    function.__dict__["jit_kind_test"] = True
     return function
 
 
@@ -97,8 +109,31 @@ def store(address: int, word: int) -> None:
 
 
 @primitive
+def load_at(base: int, offset: int) -> int:
+    """What `load` becomes."""
+    raise NotImplementedError
+
+
+@primitive
+def store_at(base: int, offset: int, word: int) -> None:
+    raise NotImplementedError
+
+
+@primitive
 def move_words(target: int, source: int, count: int) -> None:
     """The two stretches may overlap."""
+    raise NotImplementedError
+
+
+@primitive
+def copy_block(target: int, source: int) -> None:
+    """Copies BLOCK_WORDS words at once."""
+    raise NotImplementedError
+
+
+@primitive
+def raised(number: int, places: int) -> int:
+    """`number << places`, with the promise that no bit is lost, so that LLVM can undo it."""
     raise NotImplementedError
 
 
@@ -123,22 +158,26 @@ def stack_pointer() -> int:
 
 
 @primitive
+@kind_test
 def below(left: int, right: int) -> bool:
     """`left < right` as unsigned numbers, which checks both ends of a range at once."""
     raise NotImplementedError
 
 
 @primitive
+@kind_test
 def sum_overflows(left: int, right: int) -> bool:
     raise NotImplementedError
 
 
 @primitive
+@kind_test
 def difference_overflows(left: int, right: int) -> bool:
     raise NotImplementedError
 
 
 @primitive
+@kind_test
 def product_overflows(left: int, right: int) -> bool:
     raise NotImplementedError
 
@@ -188,25 +227,28 @@ def allocate(words: int) -> int:
 
 
 @inline
+def fill_newest(target: int, source: int, count: int) -> None:
+    """Copies words into what was allocated last. It may write a little past the end of that."""
+    for offset in range(0, WORD * count, BLOCK_BYTES):
+        copy_block(target + offset, source + offset)
+
+
+@inline
+@kind_test
 def is_fresh(address: int) -> bool:
     return address >= register(FLOOR)
 
 
 @inline
-def burn_fuel() -> None:
-    set_register(FUEL, register(FUEL) - 1)
-
-
-@inline
-def check_fuel(reserve: int) -> None:
+def burn_fuel(turns: int, reserve: int) -> None:
     """A `while` loop has no reserve, so that it is blamed before a `for` loop within it."""
-    burn_fuel()
+    set_register(FUEL, register(FUEL) - turns)
     if register(FUEL) < -reserve:
         raise OutOfFuel
 
 
 @inline
 def check_stack() -> None:
-    check_fuel(FULL_TANK)
+    burn_fuel(1, FULL_TANK)
     if stack_pointer() < register(STACK_LIMIT):
         raise RecursionError

@@ -49,6 +49,7 @@ from plywise.jit.frontend.runtime.values import (
     SET,
     boolean,
     has_methods,
+    is_record,
     is_set,
     is_small,
     kind,
@@ -94,6 +95,8 @@ def floor_divide(left: Value, right: Value) -> Value:
 @inline
 def modulo(left: Value, right: Value) -> Value:
     if is_small(left | right) and right > 0:
+        if below(left, 2 * right):
+            return left - right if left >= right else left
         return (left >> 1) % (right >> 1) << 1
     return _modulo(left, right)
 
@@ -152,6 +155,7 @@ def _multiply(left: Value, right: Value) -> Value:
     return _arithmetic(MULTIPLY, left, right, own)
 
 
+@cold
 def divide(left: Value, right: Value) -> Value:
     own = linked("special_truediv", left, right) if _either(left, right) else NOT_IMPLEMENTED
     return _arithmetic(DIVIDE, left, right, own)
@@ -212,8 +216,13 @@ def _either(left: Value, right: Value) -> bool:
 @inline
 def _arithmetic(operation: int, left: Value, right: Value, own: Value) -> Value:
     """`own` is the answer of the operands' own methods."""
-    if own != NOT_IMPLEMENTED:
-        return own
+    return _built_in(operation, left, right) if own == NOT_IMPLEMENTED else own
+
+
+@cold
+def _built_in(operation: int, left: Value, right: Value) -> Value:
+    if kind(left) == FLOAT or kind(right) == FLOAT:
+        return _of_floats(operation, left, right)
     if kind(left) == BOOL and kind(right) == BOOL:
         if operation == AND or operation == OR or operation == XOR:
             bits = (
@@ -233,18 +242,27 @@ def _arithmetic(operation: int, left: Value, right: Value, own: Value) -> Value:
             return _of_integers(operation, left, right, narrow)
         if max(abs(floats.as_float(left)), abs(floats.as_float(right))) > floats.EXACT_LIMIT:
             raise Unsupported
-    if floats.is_number(left):
-        one, other = floats.as_float(left), floats.as_float(right)
-        return floats.from_float(floats.arithmetic(operation, one, other))
+        return _of_floats(operation, left, right)
     if operation == SUBTRACT or operation >= AND or operation == ADD:
         return _of_tables(operation, left, right)
     raise Unsupported
+
+
+@cold
+def _of_floats(operation: int, left: Value, right: Value) -> Value:
+    if is_record(left) or is_record(right):
+        raise Unsupported
+    one, other = floats.as_float(left), floats.as_float(right)
+    return floats.from_float(floats.arithmetic(operation, one, other))
 
 
 @inline
 def _of_integers(operation: int, left: Value, right: Value, narrow: int) -> Value:
     """`narrow` is the code of an operand's dtype, if it has one."""
     both_small = is_small(left | right)
+    if narrow:
+        integers.narrowed(left, narrow)
+        integers.narrowed(right, narrow)
     if both_small and operation == ADD and not sum_overflows(left, right):
         result = left + right
     elif both_small and operation == SUBTRACT and not difference_overflows(left, right):

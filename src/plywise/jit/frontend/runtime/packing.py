@@ -103,7 +103,7 @@ def pack(value: Value, numbers: Value) -> None:
         _write(tagged(count, sort))
         for index in range(count):
             _write(load(address_of(value) + WORD * index))
-    elif sort == GENERATOR or sort == CLOSURE:
+    elif sort == GENERATOR or (sort == CLOSURE and length(value) > 1):
         raise Unsupported
     else:
         _pack_container(value, numbers)

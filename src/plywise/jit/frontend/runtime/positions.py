@@ -114,12 +114,14 @@ def _check_trail() -> None:
 
 
 def _has_same_items(now: Value, before: Value) -> bool:
+    """A private field that was None may have been filled, as a cache. It is emptied again."""
     if length(now) != length(before):
         return False
     if not is_table(now):
         for index in range(length(now)):
             if not _is_as_before(item(now, index), item(before, index)):
-                return False
+                if item(before, index) != NONE or not linked("is_private", kind(now), index):
+                    return False
         return True
     for index in range(tables.used(before)):
         entry = tables.entry_at(before, index)
@@ -245,8 +247,9 @@ def _branches(depth: int) -> int:
         position = load(frame + FRAME_POSITION)
         by_chance = load(frame + FRAME_PLAYER) == CHANCE
         found = linked("chances", position) if by_chance else linked("moves", position)
-        _keep_branches(frame, containers.listed(found), by_chance)
+        found = containers.listed(found)
         _end()
+        _keep_branches(frame, found, by_chance)
     return load(frame + FRAME_BRANCHES)
 
 
@@ -274,6 +277,7 @@ def branches(depth: int, stamp: int, unused: int) -> int:
 def list_moves(depth: int, stamp: int, out: int) -> int:
     """Writes the codes of up to ROOM moves, and returns how many there are."""
     found = containers.listed(linked("moves", _open(depth, stamp)))
+    _end()
     in_arena = False
     for index in range(min(length(found), register(ROOM))):
         code = canonical.move_code(item(found, index))
@@ -281,9 +285,7 @@ def list_moves(depth: int, stamp: int, out: int) -> int:
         in_arena = in_arena or not (canonical.is_own_code(code) or code >> CODE_BITS == SHORT_CODE)
     if in_arena and depth == register(DEPTH) and not load(_frame(depth) + FRAME_BRANCHES):
         _keep_branches(_frame(depth), found, False)
-    count = length(found)
-    _end()
-    return count
+    return length(found)
 
 
 def list_codes(depth: int, stamp: int, out: int) -> int:

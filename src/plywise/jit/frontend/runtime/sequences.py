@@ -9,7 +9,8 @@ from plywise.jit.frontend.runtime.machine import (
     Unsupported,
     Value,
     below,
-    move_words,
+    cold,
+    fill_newest,
     product_overflows,
 )
 from plywise.jit.frontend.runtime.trail import make_writable
@@ -30,10 +31,11 @@ from plywise.jit.frontend.runtime.values import (
     kind,
     length,
     new_fixed,
+    new_view,
     plain,
+    reference,
     set_item,
     set_new_item,
-    tagged,
 )
 from plywise.jit.kernels import inline
 
@@ -51,6 +53,7 @@ def in_arena(value: Value) -> Value:
     return value if is_sequence(value) else _expanded(value)
 
 
+@cold
 def _expanded(value: Value) -> Value:
     value = plain(value)
     if is_short(value):
@@ -73,7 +76,7 @@ def family(sequence: Value) -> int:
 @inline
 def new_sequence(kind: int, count: int) -> Value:
     if kind == LIST or kind == DEQUE:
-        return tagged(address_of(lists.new_list(count, count)), kind)
+        return reference(address_of(lists.new_list(count, count)), kind)
     return new_fixed(kind, count)
 
 
@@ -89,11 +92,14 @@ def finished(sequence: Value) -> Value:
 
 @inline
 def part(sequence: Value, kind: int, start: int, count: int) -> Value:
+    if (kind == STRING or kind == TUPLE) and family(sequence) == kind:
+        return finished(new_view(kind, sequence, start, count))
     result = new_sequence(kind, count)
-    move_words(items(result), items(sequence) + WORD * start, count)
+    fill_newest(items(result), items(sequence) + WORD * start, count)
     return finished(result)
 
 
+@cold
 def converted(sequence: Value, kind: int) -> Value:
     return part(sequence, kind, 0, length(sequence))
 
@@ -107,12 +113,13 @@ def checked_index(sequence: Value, index: int) -> int:
     return index
 
 
+@cold
 def joined(left: Value, right: Value) -> Value:
     if family(left) != family(right) or family(left) == RANGE:
         raise Unsupported
     result = new_sequence(family(left), length(left) + length(right))
-    move_words(items(result), items(left), length(left))
-    move_words(items(result) + WORD * length(left), items(right), length(right))
+    fill_newest(items(result), items(left), length(left))
+    fill_newest(items(result) + WORD * length(left), items(right), length(right))
     return finished(result)
 
 
@@ -174,6 +181,14 @@ def stretch(sequence: Value, start: Value, stop: Value) -> Value:
     first = slice_bound(start, length(sequence), 1, True)
     count = max(0, slice_bound(stop, length(sequence), 1, False) - first)
     return part(sequence, family(sequence), first, count)
+
+
+@inline
+def glimpse(sequence: Value, start: Value, stop: Value) -> Value:
+    """A slice that shares the sequence's items, for a function that only reads them at once."""
+    first = slice_bound(start, length(sequence), 1, True)
+    count = max(0, slice_bound(stop, length(sequence), 1, False) - first)
+    return new_view(RANGE, sequence, first, count)
 
 
 def sliced(sequence: Value, bounds: Value) -> Value:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from plywise.jit.frontend.runtime.machine import Unsupported, Value, below
+from plywise.jit.frontend.runtime.machine import Count, Unsupported, Value, below
 from plywise.jit.frontend.runtime.sequences import finished, in_arena
 from plywise.jit.frontend.runtime.values import (
     CHARACTER,
@@ -33,7 +33,7 @@ def character(code: int) -> Value:
 
 
 @inline
-def code_of(value: Value) -> int:
+def code_of(value: Value) -> Count:
     if kind(plain(value)) != CHARACTER:
         raise Unsupported
     return plain(value) >> 8
@@ -51,7 +51,7 @@ def checked(value: Value) -> Value:
     return in_arena(plain(value))
 
 
-def find(text: Value, wanted: Value, start: int) -> int:
+def find(text: Value, wanted: Value, start: int) -> Count:
     whole, needle = checked(text), checked(wanted)
     for first in range(start, length(whole) - length(needle) + 1):
         matched = 0
@@ -129,7 +129,7 @@ def upper(text: Value) -> Value:
 
 
 @inline
-def count_between(text: Value, first: int, last: int) -> int:
+def count_between(text: Value, first: int, last: int) -> Count:
     """How many of its characters have codes in a range of ASCII."""
     if kind(text) == CHARACTER:
         return int(first <= _simple_code(text) <= last)

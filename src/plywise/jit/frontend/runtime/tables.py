@@ -11,6 +11,8 @@ from plywise.jit.frontend.runtime.machine import (
     WORD,
     Value,
     allocate,
+    cold,
+    fill_newest,
     linked,
     load,
     move_words,
@@ -34,8 +36,8 @@ from plywise.jit.frontend.runtime.values import (
     items,
     kind,
     length,
+    reference,
     set_length,
-    tagged,
 )
 from plywise.jit.kernels import inline
 
@@ -49,7 +51,7 @@ _FIRST_CAPACITY = 4
 @inline
 def new_table(kind: int) -> Value:
     header = allocate(TABLE_HEADER_WORDS)
-    table = tagged(header, kind)
+    table = reference(header, kind)
     set_length(table, 0)
     store(header + ITEMS, header)
     store(header + CAPACITY, 0)
@@ -116,6 +118,7 @@ def _matches(entry: int, token: int, key: Value) -> bool:
     return kind(token) != HASHED or linked("equal", key_of(entry), key) != 0
 
 
+@cold
 def find_token(table: Value, token: int, key: Value) -> int:
     """The address of a key's entry, or 0. The index has an entry's offset plus 1, or 0."""
     capacity, entries = load(address_of(table) + CAPACITY), items(table)
@@ -218,5 +221,5 @@ def copied(table: Value, kind: int) -> Value:
             _rebuild(copy)
         else:
             store(address_of(copy) + ITEMS, allocate(table_words(capacity)))
-            move_words(items(copy), items(table), table_words(capacity))
+            fill_newest(items(copy), items(table), table_words(capacity))
     return copy

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from plywise.jit.bits import byteswap, shr
 from plywise.jit.frontend.canonical import SHORT_LENGTH
-from plywise.jit.frontend.runtime.machine import Value
+from plywise.jit.frontend.runtime.machine import Value, kind_test
 from plywise.jit.frontend.runtime.values import SHORT, TUPLE, item, length, new_fixed, set_new_item
 from plywise.jit.kernels import inline
 
@@ -12,6 +12,7 @@ _SIGN_BITS = 0x80808080808000
 
 
 @inline
+@kind_test
 def misfit(value: Value) -> int:
     """0 if the value is an integer that a short tuple can hold."""
     return value + 256 & ~0x1FE
@@ -34,9 +35,25 @@ def short_item(short: Value, index: int) -> Value:
 
 
 @inline
+def short_slice(short: Value, start: int, stop: int) -> Value:
+    count = max(stop - start, 0)
+    return (short >> 8 * start + 8 & (1 << 8 * count) - 1) << 8 | SHORT + 2 * count
+
+
+@inline
 def short_rank(short: Value) -> int:
     """A number that orders the short tuples of one length."""
     return shr(byteswap((short ^ _SIGN_BITS) >> 8), 8)
+
+
+@inline
+def pair(first: Value, second: Value) -> Value:
+    if misfit(first) | misfit(second) == 0:
+        return SHORT + 2 * 2 | short_part(first, 0) | short_part(second, 1)
+    result = new_fixed(TUPLE, 2)
+    set_new_item(result, 0, first)
+    set_new_item(result, 1, second)
+    return result
 
 
 def expanded(short: Value) -> Value:

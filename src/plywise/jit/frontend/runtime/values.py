@@ -13,8 +13,10 @@ from plywise.jit.frontend.runtime.machine import (
     WORD,
     Value,
     allocate,
+    kind_test,
     linked,
     load,
+    raised,
     register,
     store,
 )
@@ -70,6 +72,9 @@ DONE = 1 << 8 | MARKER
 NOT_IMPLEMENTED = 2 << 8 | MARKER
 COUNTER = 3 << 8 | MARKER
 """In place of a default factory, in the dict that is a Counter."""
+ORDERED = 4 << 8 | MARKER
+"""Likewise in an OrderedDict."""
+ELLIPSIS = 5 << 8 | MARKER
 PACKED_REFERENCE = 0x0B
 PACKED_CONSTANT = 0x0D
 PACKED_POINTER = 0x0F
@@ -79,6 +84,7 @@ LENGTH, ITEMS, CAPACITY = 0, WORD, 2 * WORD
 
 
 @inline
+@kind_test
 def kind(value: Value) -> int:
     """Even, and otherwise meaningless, for a small integer."""
     return value & 0xFF
@@ -95,27 +101,46 @@ def tagged(payload: int, kind: int) -> Value:
 
 
 @inline
+def reference(address: int, kind: int) -> Value:
+    """The value of what is at an address in the arena."""
+    return raised(address, 8) | kind
+
+
+@inline
 def constant(index: int, kind: int) -> Value:
     """Stating the kind again lets the optimiser drop the tests of it."""
     return register(REGISTERS + index) & ~0xFF | kind
 
 
 @inline
+@kind_test
 def is_small(value: Value) -> bool:
     return value & 1 == 0
 
 
 @inline
 def is_exact(value: Value) -> bool:
-    return value & 1 == 0 or kind(value) < FIRST_INEXACT
+    return is_small(value) or kind(value) < FIRST_INEXACT
 
 
 @inline
+def are_exact(left: Value, right: Value) -> bool:
+    """The usual cases come first, so that specialised code is left with one simple test."""
+    if is_small(left | right):
+        return True
+    if kind(left) == CHARACTER and kind(right) == CHARACTER:
+        return True
+    return is_exact(left) and is_exact(right)
+
+
+@inline
+@kind_test
 def is_short(value: Value) -> bool:
     return value & 0xF1 == SHORT
 
 
 @inline
+@kind_test
 def is_sequence(value: Value) -> bool:
     """Whether it is one in the arena, which short tuples and characters are not."""
     return value & 0xC1 == LIST
@@ -144,7 +169,7 @@ def is_table(value: Value) -> bool:
 @inline
 def is_record(value: Value) -> bool:
     """Whether it belongs to one of the program's classes."""
-    return value & 1 == 1 and kind(value) >= FIRST_NAMED_TUPLE
+    return not is_small(value) and kind(value) >= FIRST_NAMED_TUPLE
 
 
 @inline
@@ -200,7 +225,16 @@ def new_fixed(kind: int, count: int) -> Value:
     address = allocate(2 + count)
     store(address + LENGTH, count)
     store(address + ITEMS, address + 2 * WORD)
-    return tagged(address, kind)
+    return reference(address, kind)
+
+
+@inline
+def new_view(kind: int, sequence: Value, start: int, count: int) -> Value:
+    """Part of a sequence, sharing its items."""
+    address = allocate(2)
+    store(address + LENGTH, count)
+    store(address + ITEMS, items(sequence) + WORD * start)
+    return reference(address, kind)
 
 
 @inline
