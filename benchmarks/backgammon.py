@@ -7,6 +7,7 @@ error   mean absolute error of the cubeless equity, against the reference file r
 speed   static evaluations a second, and the time for a decision at depth 3 against its 2-ply
 cube    how often the cube action is the same as its 2-ply's, for money and in matches
 against cubeless points a game at depth 1 against its 0-ply (not run unless named)
+admit   whether --weights beats the shipped ones, on new positions that those roll out (likewise)
 """
 
 import itertools
@@ -26,11 +27,16 @@ from common import compare, program, reference, run_parts
 from plywise import games
 from plywise.game import Limit, Request
 from plywise.games.backgammon.benchmark import evaluation_seconds, sample_decisions
+from plywise.games.backgammon.engine.rollout import Z95, RolloutPlan
+from plywise.games.backgammon.evaluate.evaluator import class_of
+from plywise.games.backgammon.evaluate.network import BACK_GAME
 from plywise.games.backgammon.notation import ids
 from plywise.games.backgammon.notation.plays import Hop, legal_play
 from plywise.games.backgammon.position import position_of
+from plywise.games.backgammon.rules.board import START
 from plywise.games.backgammon.rules.movegen import ROLL_CHANCE, random_roll
 from plywise.games.backgammon.rules.stakes import CENTRED, Terms
+from plywise.games.backgammon.train.starts import rare_start
 
 GAME = games.find("backgammon")
 PEER = "GNU Backgammon"
@@ -39,6 +45,8 @@ CUBE_POSITIONS = 500
 NEAR_A_DOUBLE = 0.1
 FAR_FROM_A_DOUBLE = 0.4
 """With no search. Neither program is asked about such a position."""
+HELD_OUT_GAMES = 4
+"""For each position. Many positions tell two networks apart sooner than long rollouts do."""
 PEER_PROCESSES = 8
 """It sleeps between questions, so long runs keep several waiting at once."""
 
@@ -76,7 +84,7 @@ class Peer:
                 self.seconds += seconds
                 return answer
             self.said += line
-        raise RuntimeError(f"gnubg stopped: {self.said}")
+        raise RuntimeError(f"{self.process.args[0]} stopped: {self.said}")
 
     def _about(self, call, position, plies):
         board, turn, _, cube, terms, _ = position
@@ -91,9 +99,9 @@ class Peer:
         hops = [Hop(start, end) for start, end in zip(places[::2], places[1::2], strict=True)]
         return legal_play(position.board, position.roll, [hop for hop in hops if hop.start])
 
-    def cube(self, position):
+    def cube(self, position, plies=2):
         """The equities of no double and of double, take."""
-        return self._about("cfevaluate", position, 2)[1:3]
+        return self._about("cfevaluate", position, plies)[1:3]
 
 
 @contextmanager
@@ -256,10 +264,53 @@ def against(arguments):
         )
 
 
+def held_out_position(engine, kind, number):
+    """One with contact, from a game at depth 1 whose seed no training run has."""
+    dice = random.Random(f"held out {kind} {number}")
+    while True:
+        position = position_of(START if kind == "ordinary" else rare_start(dice), terms=CUBELESS)
+        for _ in range(dice.randrange(4, 40 if kind == "ordinary" else 20)):
+            if not position.board.is_over():
+                position = position.play(random_roll(dice.getrandbits(63)))
+                position = position.play(ranked(engine, position, 1).choices[0].move)
+        has_contact = not (position.board.is_over() or position.board.is_race())
+        is_back_game = class_of(position.board) == BACK_GAME
+        if has_contact and (kind == "ordinary" or is_back_game == (kind == "back games")):
+            return position
+
+
+def admit(arguments):
+    """The rollouts' own noise is the same for both, and is taken out of each one's error."""
+    engines = shipped, _ = GAME.analyst().engine({}), engine_for(arguments)
+    for kind in ("ordinary", "back games", "other rare structures"):
+        squares = []
+        for number in range(arguments.positions):
+            position = held_out_position(shipped, kind, number)
+            request, plan = Request(Limit(depth=1), seed=number), RolloutPlan(HELD_OUT_GAMES)
+            truth = shipped.rank(position, request, rollout=plan).choices[0]
+            noise = (truth.rollout.margin / Z95) ** 2
+            guesses = [ranked(engine, position, 1).choices[0].equity for engine in engines]
+            squares.append([1e6 * ((guess - truth.equity) ** 2 - noise) for guess in guesses])
+        old, new = (statistics.fmean(column) for column in zip(*squares, strict=True))
+        gain = with_interval([old - new for old, new in squares], "+.0f")
+        print(
+            f"mean squared error in millionths, {kind}: shipped {old:.0f}, given {new:.0f}; "
+            f"gain {gain}",
+            flush=True,
+        )
+
+
 def with_interval(values, style):
     reach = 1.96 * statistics.stdev(values) / math.sqrt(len(values))
     return f"{statistics.fmean(values):{style}} ± {reach:{style.lstrip('+')}} (95%)"
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, [plays, error, speed, cube], [against], games=10_000, weights=None)
+    run_parts(
+        __doc__,
+        [plays, error, speed, cube],
+        [against, admit],
+        games=10_000,
+        positions=2000,
+        weights=None,
+    )
