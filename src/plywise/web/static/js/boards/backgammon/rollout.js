@@ -145,12 +145,14 @@ export async function create({ game, signal }) {
       let axis = [Infinity, -Infinity];
       for await (const update of stream("rollout", asked, turn)) {
         if (!update.games) continue;
+        const isFirst = axis[0] === Infinity;
         for (const { value, margin } of estimatesOf(update.report))
           axis = [
             Math.min(axis[0], value - margin - 0.01),
             Math.max(axis[1], value + margin + 0.01),
           ];
         drawResults(update, asked.games, axis);
+        if (isFirst) results.scrollIntoView({ block: "nearest" });
       }
     });
   }
