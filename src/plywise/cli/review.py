@@ -178,6 +178,8 @@ def _show_totals(run: ReviewRun) -> None:
         if "won" in totals:
             won = totals.pop("won")
             totals |= {"games won": f"{won:,} of {file['games']:,}"} if file["games"] > 1 else {}
+        if file["games"] == 1:
+            totals.pop("summary", None)  # It would repeat the game's table.
         if totals:
             show(f"\n[bold]{safe(file['file'])}[/]")
         for key, value in totals.items():
