@@ -1,6 +1,7 @@
 """A move that seems to be an error is looked at again before it is called one."""
 
 import pytest
+from helpers import plywise_cli
 
 import plywise
 from plywise.study.review import Upload
@@ -47,3 +48,10 @@ def test_the_loss_is_the_second_looks_own():
     value = next(one.value for one in deep.moves if one.move == play.move)
     assert play.loss == pytest.approx(deep.value - value, abs=1e-4)
     assert play.loss != moves(depth=3)[1].loss
+
+
+def test_the_terminal_names_the_judge_and_prints_a_single_games_table_once(tmp_path):
+    (tmp_path / "game.mat").write_text(GAME)
+    shown = plywise_cli("review", tmp_path / "game.mat", "--workers", 1).out
+    assert shown.count("(truncated rollout)") == 3
+    assert shown.count("checker error rate") == 1

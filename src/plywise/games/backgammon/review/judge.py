@@ -23,8 +23,8 @@ SEEMING_ERROR = 0.004
 """A smaller loss is within the second look's own noise."""
 MOST_RIVALS, RIVAL_MARGIN = 3, 0.02
 """The plays that are rolled out beside the one made: at most so many, this close to the best."""
-PLAIN_BLUNDER, FEWER_GAMES = 0.15, 4
-"""A greater loss is settled by this many times fewer games."""
+CLEAR_LOSSES = (0.03, 0.08)
+"""For each of these that a loss exceeds, half as many games settle it."""
 
 
 class BackgammonJudge(Judge[Position]):
@@ -71,7 +71,7 @@ class BackgammonJudge(Judge[Position]):
             return self._searched(position, move, replace(request, limit=deeper))
         least = first.choices[0].equity - min(loss, RIVAL_MARGIN)
         rivals = [one.move for one in first.choices[:MOST_RIVALS] if one.equity >= least]
-        games = plan.games // FEWER_GAMES if loss > PLAIN_BLUNDER else plan.games
+        games = plan.games // 2 ** sum(loss > clear for clear in CLEAR_LOSSES)
         plan = plan._replace(games=games, plays=list(dict.fromkeys([*rivals, move])))
         second = self._searched(position, move, replace(request, limit=Limit(first.depth)), plan)
         looked_at = {choice.move for choice in second.choices}
