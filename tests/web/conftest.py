@@ -7,7 +7,7 @@ from pathlib import Path
 import httpx
 import pytest
 from playwright.sync_api import expect
-from web.servers import browser, chromium, served
+from web.servers import browser, browser_path, served
 
 PATIENCE_MS = int(os.environ.get("PLYWISE_PATIENCE_MS", "90000"))
 """A first compile may come in the middle of any step."""
@@ -26,7 +26,7 @@ def address(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def running_browser():
-    if not chromium() and not os.environ.get("CI"):
+    if not browser_path() and not os.environ.get("CI"):
         pytest.skip("no Chromium on PATH or in PLYWISE_BROWSER")
     with browser() as running:
         yield running

@@ -28,7 +28,7 @@ def served(home, *words, port=0):
             process.kill()
 
 
-def chromium():
+def browser_path():
     names = ("chromium", "chromium-browser", "google-chrome")
     return os.environ.get("PLYWISE_BROWSER") or next(filter(None, map(shutil.which, names)), None)
 
@@ -38,4 +38,9 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium(), args=_QUIET)
+        path = browser_path()
+        if path and "firefox" in Path(path).name.lower():
+            # This channel drives Mozilla's own build, over WebDriver BiDi.
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        else:
+            yield playwright.chromium.launch(executable_path=path, args=_QUIET)

@@ -67,6 +67,15 @@ export function outcome({ winner, score }, names, forPoints = Math.abs(score) > 
   return names[0] === "You" ? "You lose" : `${names[0]} loses`;
 }
 
+/** @type {Map<string, string>} The stored reasons that are too short to be shown as they are. */
+const REASONS = new Map([
+  ["time", "time forfeit"],
+  ["time against insufficient material", "time ran out, but the other side could never mate"],
+]);
+
+/** @param {Ending} result Why a game ended. */
+export const reasonFor = ({ reason }) => capitalised(REASONS.get(reason) ?? reason);
+
 /**
  * A game's title with its size, if it has one.
  * @param {string} name

@@ -20,7 +20,7 @@ import { startClocks } from "../play/clocks.js";
 import { Hints } from "../play/hints.js";
 import { LiveGame } from "../play/live-game.js";
 import { announce, carry, go, link, shortcuts } from "../shell.js";
-import { capitalised, gameTitle, mentions, outcome, sentence } from "../words.js";
+import { capitalised, gameTitle, mentions, outcome, reasonFor, sentence } from "../words.js";
 
 /** The actions that end a game from outside its rules. */
 const CONCESSION = /^(resign \d$|timeout$|forfeit )/;
@@ -112,7 +112,7 @@ export async function open({ params, signal, show }) {
       "div",
       { class: "result" },
       h("h2", {}, resultWords(result), helped.length > 0 && ", with help"),
-      h("p", {}, capitalised(result.reason)),
+      h("p", {}, reasonFor(result)),
       helped.length > 0 && h("p", {}, `Help used: ${helped.join(", ")}`),
       traceback && h("details", {}, h("summary", {}, "Its traceback"), h("pre", {}, traceback)),
       kind.figures && figures([kind.figures(view)]),

@@ -5,7 +5,7 @@ import { fill, h } from "../dom.js";
 import { button, linkButton, tool } from "../parts/controls.js";
 import { emblem } from "../parts/games.js";
 import { go, link, onNews, recall, remember, toast } from "../shell.js";
-import { gameTitle, outcome, several } from "../words.js";
+import { gameTitle, outcome, reasonFor, several } from "../words.js";
 
 const PAGE = 50;
 const MOST_AT_ONCE = 500;
@@ -85,9 +85,9 @@ export async function open({ signal, show }) {
     const state = result
       ? [
           h("strong", {}, outcome(result, players), helped.length > 0 && ", with help"),
-          h("small", {}, result.reason),
+          h("small", {}, reasonFor(result)),
         ]
-      : [!deleted && h("strong", { class: "unfinished" }, "Resume"), h("small", {}, "in progress")];
+      : [!deleted && h("strong", { class: "unfinished" }, "Resume"), h("small", {}, "In progress")];
     const tools = [
       tool("graph", "Review", () => go(link("review", { saved: id })), { disabled: !played }),
       tool("save", "Export", () => saveFile(`${path}/export`)),
@@ -119,7 +119,13 @@ export async function open({ signal, show }) {
   /** @type {(saved: GameSummary[], titled: AnalysisSummary[]) => void} */
   function draw(saved, titled) {
     const start = h("a", { class: "button primary", href: link("play") }, "Start a game");
-    const promise = h("p", {}, "Every game that you play is saved here, move by move.");
+    const promise = h(
+      "p",
+      {},
+      "Every game that you play is saved here, move by move. Imported games are under ",
+      h("a", { href: link("coach", { view: "games" }) }, "My games"),
+      " in Coach.",
+    );
     const rows = saved.slice(0, wanted).map((game) => gameEntry(game));
     fill(
       analysed,
@@ -136,7 +142,7 @@ export async function open({ signal, show }) {
       played,
       rows.length
         ? [h("h2", {}, "Games"), h("ul", { class: "library games" }, rows)]
-        : h("div", { class: "empty" }, h("h2", {}, "No games yet"), promise, start),
+        : h("div", { class: "empty" }, h("h2", {}, "No games played here yet"), promise, start),
       saved.length > wanted && button("Show older games", showOlder),
     );
   }
