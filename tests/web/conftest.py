@@ -49,7 +49,9 @@ def watched_page(running, address, **settings):
         if response.status >= 400 and "/api/" not in response.url:
             faults.append(response.url)
 
-    with running.new_context(base_url=address, reduced_motion="reduce", **settings) as context:
+    if running.browser_type.name == "chromium":  # Firefox takes it as a preference, at its launch.
+        settings["reduced_motion"] = "reduce"
+    with running.new_context(base_url=address, **settings) as context:
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", on_console)
@@ -68,6 +70,8 @@ def page(running_browser, address):
 @pytest.fixture
 def phone(running_browser, address):
     """A page 360 px wide, on which `tap` sends real touch events."""
+    if running_browser.browser_type.name == "firefox":
+        pytest.skip("Playwright sends no touch events to Mozilla's build of Firefox")
     size = {"width": 360, "height": 740}
     with watched_page(running_browser, address, viewport=size, has_touch=True) as page:
         yield page

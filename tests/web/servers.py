@@ -41,6 +41,10 @@ def browser():
         path = browser_path()
         if path and "firefox" in Path(path).name.lower():
             # This channel drives Mozilla's own build, over WebDriver BiDi.
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+            yield playwright.firefox.launch(
+                channel="moz-firefox",
+                executable_path=path,
+                firefox_user_prefs={"ui.prefersReducedMotion": 1},
+            )
         else:
             yield playwright.chromium.launch(executable_path=path, args=_QUIET)

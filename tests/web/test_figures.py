@@ -18,7 +18,7 @@ MATCH = """ 3 point match
 
  Game 2
  You : 2                            Ben : 0
-  1) 61: 13/7 8/7                    52: 6/1 6/4
+  1) 61: 13/7 8/7                    52: 13/8 6/4
       Wins 1 point
 """
 
@@ -31,7 +31,7 @@ def test_a_backgammon_review_gives_the_matchs_figures_and_each_games(page, tmp_p
     upload(page, "match.mat", MATCH)
     whole = page.locator(".figures", has_text="The whole match to 3: You 3, Ben 0")
     (tmp_path / "match.mat").write_text(MATCH)
-    review = plywise.review(tmp_path / "match.mat", workers=1)
+    review = plywise.review_games(tmp_path / "match.mat", workers=1)
     alone = page.locator(".figures", has_text="Game 1 alone")
     for table, summary in ((whole, review.summary), (alone, review.games[0].summary)):
         wanted = [f"{side['pr']:g}" for side in summary]

@@ -13,6 +13,7 @@ from web.pages import (
     paste,
     saved_game,
     spot,
+    upload,
     walk,
 )
 
@@ -91,6 +92,14 @@ def test_nothing_is_cut_off_on_a_phone_and_a_new_page_starts_at_its_top(phone):
     expect(row).to_be_in_viewport()
     phone.goto("#/play?game=chess")
     expect(phone.get_by_role("button", name="Start game")).to_be_visible()
+    assert phone.evaluate(CUT_OFF) == []
+
+
+def test_a_phone_spells_out_the_game_that_a_reviews_menu_cuts_short(phone):
+    game = '[White "Ann Featherstonehaugh"]\n[Black "Ben Cholmondeley"]\n\n1. d4 1-0\n\n'
+    upload(phone, "long.pgn", 2 * game)
+    expect(phone.locator(".spelled-out")).to_be_visible()
+    expect(phone.locator(".spelled-out")).to_contain_text("Ben Cholmondeley · 1-0")
     assert phone.evaluate(CUT_OFF) == []
 
 

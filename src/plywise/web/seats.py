@@ -12,7 +12,7 @@ from plywise.web.services import Services
 
 STEP_SEARCHES = ("bestfirst", "branch-and-bound")
 """They search the steps within one turn, which only a game with `begin_turn` has."""
-WITHOUT_DEPTH = ("engine", "mcts", "greedy", "random", *STEP_SEARCHES)
+WITHOUT_DEPTH = ("engine", "mcts", "greedy", "random", "rules", *STEP_SEARCHES)
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,9 @@ export async function open({ params, signal, show }) {
     display(menu.selectedIndex);
   };
   const [title, totals, problems] = [h("h1", {}, "Review"), h("div"), h("div")];
-  const picker = h("div", { class: "picker" }, title, menu);
+  /** The chosen game's line in full, for a screen on which the menu cuts it short. */
+  const spelledOut = h("small", { class: "spelled-out" });
+  const picker = h("div", { class: "picker" }, title, menu, spelledOut);
   const page = h("div");
 
   function exportAll() {
@@ -100,6 +102,7 @@ export async function open({ params, signal, show }) {
       tool("upload", "Review another file", () => go(link("review"))),
     ];
     const game = await get(`${path}/games/${index}`, turn);
+    fill(spelledOut, heading(game));
     const scope = state.expected > 1 ? `Game ${index + 1} alone` : "This game";
     const add = file && button("Add to my games", addToMyGames, { icon: "plus" });
     const around = { title: picker, tools, notes: [problems, add, totals], advance, scope };

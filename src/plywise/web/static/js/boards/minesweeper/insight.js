@@ -10,8 +10,8 @@ const MOST_LISTED = 200;
 /** @param {number[]} cell */
 const cellName = (cell) => `(${cell})`;
 
-/** @param {Json} step */
-const finding = ({ safe, mines }) =>
+/** @param {Json} step What a proof shows, in a few words. */
+export const finding = ({ safe, mines }) =>
   [
     safe.length && (safe.length > 1 ? `${safe.length} safe cells` : `${cellName(safe[0])} is safe`),
     mines.length &&
