@@ -4,6 +4,14 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+CATCH_DOWNLOAD = """() => {
+    const create = URL.createObjectURL;
+    window.caught = new Promise((resolve, reject) => {
+        setTimeout(reject, 90_000, "nothing was downloaded");
+        URL.createObjectURL = (blob) => (resolve(blob), create(blob));
+    });
+}"""
+
 
 def spot(page, name):
     return page.locator(f'[data-spot="{name}"]')
@@ -57,6 +65,11 @@ def upload(page, name, text):
 
 
 def downloaded(page, button):
+    if page.context.browser.browser_type.name == "firefox":
+        # Playwright hears of no download there, so the file is read as the page hands it over.
+        page.evaluate(CATCH_DOWNLOAD)
+        press(page, button)
+        return page.evaluate("caught.then((blob) => blob.text())")
     with page.expect_download() as download:
         press(page, button)
     return Path(download.value.path()).read_text("utf-8")

@@ -29,8 +29,10 @@ def served(home, *words, port=0):
 
 
 def browser_path():
+    if chosen := os.environ.get("PLYWISE_BROWSER"):
+        return shutil.which(chosen) or chosen
     names = ("chromium", "chromium-browser", "google-chrome")
-    return os.environ.get("PLYWISE_BROWSER") or next(filter(None, map(shutil.which, names)), None)
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager

@@ -1,10 +1,9 @@
 """Drives a browser as a person would."""
 
 import re
-from pathlib import Path
 
 from playwright.sync_api import expect
-from web.pages import begin, moves, press, spot, taps
+from web.pages import begin, downloaded, moves, press, spot, taps
 
 import plywise
 
@@ -147,9 +146,7 @@ def test_a_file_is_reviewed_and_a_mistake_is_tried_again(page):
     for square in ("g7", "g6"):
         spot(page, square).click()
     expect(page.locator(".verdict")).to_contain_text("Well found")
-    with page.expect_download() as download:
-        press(page, "Export the review")
-    assert "Nf6 $4" in Path(download.value.path()).read_text()
+    assert "Nf6 $4" in downloaded(page, "Export the review")
 
 
 def test_a_search_is_stepped_through_compared_and_saved(page):
@@ -165,9 +162,7 @@ def test_a_search_is_stepped_through_compared_and_saved(page):
     first = page.locator(".sentence").inner_text()
     press(page, "Next step")
     expect(page.locator(".sentence")).not_to_have_text(first)
-    with page.expect_download() as download:
-        press(page, "Save as SVG")
-    assert Path(download.value.path()).read_text().startswith("<svg")
+    assert downloaded(page, "Save as SVG").startswith("<svg")
 
 
 def test_every_game_fits_a_phone_and_has_its_rules(phone):

@@ -20,7 +20,9 @@ def test_a_reload_gives_no_time_back(page):
     assert clock.inner_text() <= before
 
 
-@pytest.mark.parametrize(("side", "result"), [("w", "Draw.*could never mate"), ("b", "White wins.*Time forfeit")])
+@pytest.mark.parametrize(
+    ("side", "result"), [("w", "Draw.*could never mate"), ("b", "White wins.*Time forfeit")]
+)
 def test_a_flag_loses_unless_against_a_lone_king(page, side, result):
     open_game(page, "chess", start=f"7k/8/8/8/8/8/8/KQ6 {side} - - 0 1", clock={"initial": 1})
     expect(page.locator(".result")).to_contain_text(re.compile(result))
