@@ -44,6 +44,11 @@ def dialogue():
         assert process.wait(PATIENCE) == 0
 
 
+def test_a_second_start_compiles_nothing(engine):
+    with dialogue() as ask:
+        assert not any("compiling" in line for line in ask("isready", "readyok"))
+
+
 def test_it_declares_the_options_of_tournament_programs(engine):
     wanted = ["Hash", "Threads", "MultiPV", "Move Overhead", "SyzygyPath", "UCI_Chess960"]
     assert [name for name in [*wanted, "BookFile", "Level"] if name not in engine.options] == []
@@ -69,6 +74,28 @@ def test_mate_searchmoves_and_several_lines(engine):
     only = [chess.Move.from_uci(name) for name in ("a2a3", "h2h4")]
     lines = engine.analyse(chess.Board(), Limit(depth=5), multipv=3, root_moves=only)
     assert {line["pv"][0] for line in lines} == set(only)
+
+
+def test_the_chances_shown_follow_the_score(engine):
+    def chances(fen):
+        info = engine.analyse(chess.Board(fen), Limit(depth=5), options={"UCI_ShowWDL": True})
+        assert (info["wdl"].relative.total(), info["tbhits"]) == (1000, 0)
+        return info["wdl"].relative
+
+    assert 0.45 < chances(chess.STARTING_FEN).expectation() < 0.65
+    assert chances(chess.STARTING_FEN.replace("q", "1", 1)).wins > 950
+    assert chances("7k/8/6K1/8/8/8/8/R7 b - - 0 1").losses == 1000
+    assert chances("7k/8/8/8/8/8/8/KB6 w - - 0 1").draws == 1000
+    assert "wdl" not in engine.analyse(chess.Board(), Limit(depth=1))
+
+
+def test_a_rating_counts_only_while_strength_is_limited(engine):
+    def depth(limited):
+        options = {"UCI_LimitStrength": limited, "UCI_Elo": 1350}
+        return engine.analyse(chess.Board(), Limit(depth=7), options=options)["depth"]
+
+    assert depth(True) <= 3
+    assert depth(False) == 7
 
 
 def test_it_plays_a_game_with_pondering_and_threads(engine):

@@ -130,6 +130,8 @@ class Entry:
     """Names of the playing strengths, weakest first. The last is full strength."""
     view: str = "plain"
     """The board view that the web app uses."""
+    ratings: tuple[int, ...] = ()
+    """The approximate Elo rating of each level, from the first, as far as they were measured."""
 
     @property
     def players(self) -> int:

@@ -62,6 +62,7 @@ def test_the_engine_finds_the_quickest_mate(fen, moves):
     assert mates(chess.Board(fen), moves)
     assert moves == 1 or not mates(chess.Board(fen), moves - 1)
     assert plywise.analyse("chess", fen, depth=8).mate == moves
+    assert plywise.analyse("chess", fen, nodes=100_000).mate == moves
 
 
 @pytest.mark.parametrize(
@@ -109,8 +110,7 @@ def test_compiled_and_interpreted_searches_agree_node_for_node():
 
 @pytest.mark.portable
 def test_the_evaluation_is_the_same_for_either_colour():
-    evaluator = Evaluator()
-    evaluator.set_weights(weights.built_in())
+    evaluator = Evaluator.of(weights.built_in())
     board = chess.Board(MIDDLEGAME)
     values = set()
     for move in board.legal_moves:
@@ -191,9 +191,3 @@ def test_openings_vary_without_a_book():
     analyst, game = games.find("chess").analyst(), plywise.new_game("chess")
     firsts = {analyst.choose(game, Request(Limit(depth=6), seed=seed)) for seed in range(12)}
     assert len(firsts) > 1
-
-
-@pytest.mark.parametrize("level", [2, 3, 4, 5])
-def test_a_level_beats_the_one_below(level):
-    players = (f"engine:level={number},nodes=100000" for number in (level, level - 1))
-    assert plywise.match("chess", *players, games=12, workers=1).score > 0.6

@@ -1,12 +1,17 @@
+import csv
 import json
 
 import numpy as np
 import pytest
 
 import plywise
-from plywise.games.chess.evaluate import terms, weights
+from plywise.games.chess.evaluate import Evaluator, nnue, terms, weights
+from plywise.games.chess.evaluate.weights import ChessWeights
 from plywise.games.chess.rules import Position
-from plywise.games.chess.train import samples, selfplay
+from plywise.games.chess.train import samples, selfplay, wdl
+from plywise.games.chess.train.network import NetworkModel, described
+from plywise.games.chess.train.prior import prior
+from plywise.games.chess.train.replay import Replay
 from plywise.learning.selfplay import Games
 
 FOOLS_MATE = "rnbqkbnr/pppp1ppp/8/4p3/6P1/5P2/PPPPP2P/RNBQKBNR b KQkq - 0 2"
@@ -14,7 +19,7 @@ TOY = {"games": 10, "nodes": 100, "workers": 1, "seed": 77}
 
 
 def played(numbers):
-    return selfplay.play(100, Games(weights.to_arrays(weights.built_in()), 5, numbers, 0))
+    return selfplay.play(100, Games(weights.built_in().to_arrays(), 5, numbers, 0))
 
 
 def write_version_1(path, table):
@@ -61,8 +66,87 @@ def test_a_run_of_version_1_goes_on_from_its_weights_and_games(tmp_path):
         position = position.play(move)
     fields = [("position", "i8", 10), *((name, "i2") for name in "move score ply result".split())]
     np.save(tmp_path / "games-0-0.npy", np.array(rows, fields))
-    write_version_1(tmp_path / "weights-0.json", weights.built_in())
+    write_version_1(tmp_path / "weights-0.json", weights.classical().classical)
     summary = plywise.train("chess", folder=tmp_path, rounds=1, **TOY)
     assert summary["error_after"] < summary["error_before"]
-    np.testing.assert_equal(weights.read(tmp_path / "weights.json"), weights.built_in())
+    np.testing.assert_equal(
+        weights.read(tmp_path / "weights.json")[0], weights.classical().classical
+    )
     assert plywise.train("chess", folder=tmp_path, rounds=2, **TOY)["generations"] == 2
+
+
+def test_a_generation_is_kept_only_if_it_wins_and_a_run_can_be_widened(tmp_path):
+    settings = {"folder": tmp_path, "initial": "classical"} | TOY
+    summary = plywise.train("chess", rounds=2, hidden=8, **settings)
+    with open(summary["curve"], newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["admitted"] == "1" for row in rows] == [float(row["score"]) > 0.5 for row in rows]
+    champion = weights.read(tmp_path / "weights.json")
+    assert (champion.games > weights.classical().games) == any(r["admitted"] == "1" for r in rows)
+    wider = plywise.train("chess", rounds=3, hidden=16, **settings)
+    assert (wider["generations"], wider["games"]) == (3, 30)
+    with pytest.raises(plywise.InputError, match="holds a run with initial weights"):
+        plywise.train("chess", folder=tmp_path, **TOY)
+
+
+@pytest.fixture(scope="module")
+def replay():
+    job = played(range(8))
+    return Replay(job["games"], job["plies"], samples.LAMBDA, np.random.default_rng(0))
+
+
+def fitted(initial, units, replay):
+    model = NetworkModel(initial, units, np.random.default_rng(0))
+    for _ in range(15):
+        model.fit(replay, initial.classical)
+    return model
+
+
+def scores(chosen, replay):
+    """Of the positions that the network judges: those without a lone king."""
+    batch = samples.expanded(replay.games, replay.plies)
+    positions = map(samples.position_of, batch["board"])
+    batch = batch[[min(p.ours.bit_count(), p.theirs.bit_count()) > 1 for p in positions]]
+    return batch, samples.static_scores(Evaluator.of(chosen), batch)
+
+
+def test_the_quantised_network_is_the_one_that_was_fitted(replay):
+    classical = weights.classical()
+    model = fitted(classical, 40, replay)
+    batch, quantised = scores(classical._replace(network=model.export()), replay)
+    inputs, plain = described(Evaluator.of(classical), batch)
+    exact = nnue.OUTPUT_CENTIPAWNS * model.network().forward(inputs)[-1][:, 0]
+    assert np.std(quantised - plain - exact) < 1.5 < np.std(exact) / 4
+
+
+def test_a_few_new_games_do_not_undo_what_many_taught(replay):
+    first = weights.classical()._replace(network=fitted(weights.classical(), 8, replay).export())
+    widened = NetworkModel(first, 40, np.random.default_rng(1)).export()
+    before = scores(first, replay)[1]
+    np.testing.assert_equal(scores(first._replace(network=widened), replay)[1], before)
+
+    def drift(games):
+        network = fitted(first._replace(games=games), 8, replay).export()
+        return np.std(scores(first._replace(network=network), replay)[1] - before)
+
+    assert drift(10_000) < drift(0) / 4
+    with pytest.raises(plywise.InputError, match="at least 8"):
+        NetworkModel(first, 4, np.random.default_rng(1))
+
+
+def test_a_match_tells_the_stronger_weights_and_is_level_between_equals():
+    strong, weak = weights.built_in().to_arrays(), ChessWeights(prior()).to_arrays()
+    assert np.mean(selfplay.match(200, strong, Games(weak, 1, range(12), 0))) > 0.7
+    assert selfplay.match(200, weak, Games(weak, 1, range(3), 0)) == [0.5] * 3
+
+
+def test_the_wdl_fit_recovers_the_model_that_drew_the_results():
+    random, drawn = np.random.default_rng(3), np.zeros(40_000, samples.SAMPLE)
+    starts = [plywise.position("chess", fen)[:4] for fen in ("startpos", "k7/p7/8/8/8/8/P7/K7 w")]
+    bare = random.integers(2, size=len(drawn))
+    drawn["board"], drawn["score"] = np.array(starts)[bare], random.integers(-500, 500, len(drawn))
+    model = np.array([[120, 220], [90, 50]])
+    middle, spread = model[:, bare]
+    luck = drawn["score"] + spread * random.logistic(size=len(drawn))
+    drawn["result"] = np.sign(luck) * (abs(luck) > middle)
+    np.testing.assert_allclose(wdl.fitted(drawn), model, atol=6)

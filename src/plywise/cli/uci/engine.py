@@ -147,16 +147,20 @@ class UciEngine:
                 "book": chosen["BookFile"] if with_book else None,
                 "syzygy": chosen["SyzygyPath"],
                 "weights": chosen["EvalFile"],
+                "nnue": chosen["Use NNUE"],
+                "elo": chosen["UCI_Elo"] if chosen["UCI_LimitStrength"] else None,
             },
         )
 
     def _report(self, position: Position, result: SearchResult) -> None:
         speed = int(result.nodes / max(result.seconds, 1e-6))
         work = f"nodes {result.nodes} nps {speed} hashfull {self._engine.hashfull()}"
-        work += " tbhits 1" * (result.source == "tablebase")
+        work += f" tbhits {result.tablebase_hits}"
         for rank, line in enumerate(result.lines, 1):
             mate = moves_to_mate(line.score)
             score = f"cp {line.score}" if mate is None else f"mate {mate}"
+            if self._settings["UCI_ShowWDL"]:
+                score += " wdl {} {} {}".format(*self._engine.wdl(position, line.score, result))
             moves = " ".join(move.uci() for move in to_moves(position, line.moves))
             self._say(
                 f"info depth {line.depth} seldepth {result.seldepth} multipv {rank} score {score} "

@@ -7,7 +7,13 @@ from plywise import text
 from plywise.base.entry import Option
 from plywise.errors import InputError
 from plywise.game import MAX_HASH_MB, MAX_THREADS
-from plywise.games.chess import CHESS, DEFAULT_HASH_MB, DEFAULT_OVERHEAD_MS, MAX_OVERHEAD_MS
+from plywise.games.chess import (
+    CHESS,
+    DEFAULT_HASH_MB,
+    DEFAULT_OVERHEAD_MS,
+    MAX_OVERHEAD_MS,
+    RATINGS,
+)
 
 CLEAR_HASH = "Clear Hash"
 _EMPTY = "<empty>"
@@ -31,15 +37,19 @@ _OPTIONS = (
     _spin("MultiPV", 1, 1, 256),
     _spin("Move Overhead", DEFAULT_OVERHEAD_MS, 0, MAX_OVERHEAD_MS),
     _spin("Level", len(CHESS.levels), 1, len(CHESS.levels)),
+    _check("UCI_LimitStrength", False),
+    _spin("UCI_Elo", 1500, RATINGS[0], RATINGS[-1]),
     _check("Ponder", False),
     _check("OwnBook", True),
     _path("BookFile"),
     _check("Vary Openings", True),
     _spin("Seed", 0, 0, 2**31 - 1),
     _path("SyzygyPath"),
+    _check("Use NNUE", True),
     _path("EvalFile"),
     _check("UCI_Chess960", False),
     _check("UCI_AnalyseMode", False),
+    _check("UCI_ShowWDL", False),
 )
 
 

@@ -9,8 +9,11 @@ from plywise.game import MAX_HASH_MB
 DEFAULT_HASH_MB = 32
 DEFAULT_OVERHEAD_MS = 20
 MAX_OVERHEAD_MS = 60_000
+RATINGS = (600, 1000, 1500, 2000, 2400, 2700, 3000)
+"""Of each level below full strength, on the scale of Stockfish 15.1's `UCI_Elo`."""
 
 _PLAYING = ("analyse", "play", "match")
+_SEARCHING = (*_PLAYING, "review")
 
 CHESS = Entry(
     name="chess",
@@ -35,13 +38,30 @@ CHESS = Entry(
             int,
             DEFAULT_HASH_MB,
             "Size of the transposition table, in MB.",
-            (*_PLAYING, "review"),
+            _SEARCHING,
             bounds=(1, MAX_HASH_MB),
         ),
         Option("searchmoves", str, "", "Consider only these moves: 'e4 d4'.", ("analyse",)),
         Option("book", Path, None, "A Polyglot opening book.", _PLAYING),
         Option("syzygy", Path, None, "A folder of Syzygy tablebases.", _PLAYING),
-        Option("weights", Path, None, "Evaluation weights from `plywise train`.", _PLAYING),
+        Option(
+            "weights", Path, None, "Evaluation weights from `plywise train`.", (*_PLAYING, "train")
+        ),
+        Option(
+            "nnue",
+            bool,
+            True,
+            "Evaluate with the network, not only the classical terms.",
+            _SEARCHING,
+        ),
+        Option(
+            "elo",
+            int,
+            None,
+            "Play at about this rating, in place of a level.",
+            ("play", "match"),
+            bounds=(RATINGS[0], RATINGS[-1]),
+        ),
         Option(
             "move_overhead",
             int,
@@ -53,6 +73,17 @@ CHESS = Entry(
         Option("games", int, 1000, "Self-play games in a round.", ("train",), bounds=(1, 100_000)),
         Option("rounds", int, 10, "Rounds of self-play and fitting.", ("train",), bounds=(1, 1000)),
         Option("nodes", int, 700, "Nodes for a self-play move.", ("train",), bounds=(1, 10**7)),
+        Option(
+            "hidden", int, 32, "Units in the network; 0 for none.", ("train",), bounds=(0, 1024)
+        ),
+        Option(
+            "initial",
+            str,
+            "textbook",
+            "Start from textbook values, or go on from a built-in evaluation.",
+            ("train",),
+            choices=("textbook", "classical", "network"),
+        ),
     ),
     levels=(
         "Beginner",
@@ -64,6 +95,7 @@ CHESS = Entry(
         "Master",
         "Full strength",
     ),
+    ratings=RATINGS,
     view="chess",
 )
 
@@ -77,5 +109,5 @@ CHESS960 = replace(
         for ability, path in CHESS.abilities.items()
         if ability not in ("trainer", "benchmark")
     },
-    options=tuple(option for option in CHESS.options if "train" not in option.commands),
+    options=tuple(option for option in CHESS.options if option.commands != ("train",)),
 )

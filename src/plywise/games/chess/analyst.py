@@ -18,7 +18,7 @@ from plywise.games.chess.rules import MATE_IN_PAWNS, Position
 from plywise.search import hooks
 from plywise.search.findings import Findings, Line
 
-_ENGINE_ONLY = ("searchmoves", "book", "syzygy", "weights")
+_ENGINE_ONLY = ("searchmoves", "book", "syzygy", "weights", "elo")
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class ChessAnalysis(EngineAnalysis):
     mate: int | None = own_key(always=True)
     source: str = own_key()
     """ "search", or "book" or "tablebase" if one of those narrowed the choice."""
+    tbhits: int | None = own_key()
+    """Positions found in tablebases, if any were."""
 
 
 class ChessAnalyst(Analyst):
@@ -56,6 +58,8 @@ class ChessAnalyst(Analyst):
                 if request.options.get(name):
                     raise InputError(f"{name} is for the engine, not for {request.algorithm}")
             return super().search(position, request)
+        # A game's `elo` is the opponent's. Its hints and verdicts come at full strength.
+        request = replace(request, options={**request.options, "elo": None})
         return self._analysis(position, self._think(position, request, playing=False))
 
     def choose(self, session: Session, request: Request) -> str:
@@ -122,4 +126,6 @@ class ChessAnalyst(Analyst):
             for candidate, line in zip(analysis.moves, result.lines, strict=True)
         ]
         common: Json = vars(analysis) | {"moves": moves, "interrupted": result.interrupted}
-        return ChessAnalysis(**common, mate=moves[0].mate, source=result.source)
+        return ChessAnalysis(
+            **common, mate=moves[0].mate, source=result.source, tbhits=result.tablebase_hits or None
+        )

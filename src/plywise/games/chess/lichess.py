@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from statistics import fmean, harmonic_mean, pstdev
 
 from plywise.base.review import Verdict
-from plywise.games.chess.engine.scores import MATE_FOUND, TABLEBASE_WIN, is_mate, moves_to_mate
+from plywise.games.chess.engine.scores import MATE_FOUND, is_decisive, is_mate, moves_to_mate
 
 CEILING = 1000
 """For accuracy and centipawn loss, a larger lead or a mate counts as this many centipawns."""
@@ -67,6 +67,6 @@ def score_label(score: int, sign: int = 1) -> str:
     if mate is not None:
         return f"#{sign * mate}" if mate else "#"
     score *= sign
-    if abs(score) == TABLEBASE_WIN:
+    if is_decisive(score):
         return "won" if score > 0 else "lost"
     return f"{score / 100:+.2f}" if score else "0.00"

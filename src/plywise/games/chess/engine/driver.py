@@ -15,19 +15,22 @@ from plywise.games.chess.engine import levels, timeman
 from plywise.games.chess.engine.root import (
     MAX_ITERATIONS,
     NO_NODE_LIMIT,
+    NO_TABLEBASES,
     PrincipalVariation,
     SearchThread,
 )
 from plywise.games.chess.engine.scores import moves_to_mate, plies_to_mate
+from plywise.games.chess.engine.syzygy.files import WdlTables
 from plywise.games.chess.engine.transposition import new_transposition_table
 from plywise.games.chess.evaluate import weights
-from plywise.games.chess.rules import FIFTY_MOVES, Position
+from plywise.games.chess.rules import Position
 from plywise.search.control import supervise
 
 FIRST_ITERATION_NODES = 20_000
 """The first iteration ignores the clock up to this, so that no move is played unseen."""
 FULL_WIDTH_DEPTH = 3
-"""Under a depth limit nothing is pruned up to here, so no mate in two is missed."""
+"""An analysis prunes nothing up to here, so no mate in two is missed."""
+LEAST_FULL_WIDTH_NODES = 100_000
 TACTICAL_SHARE = 0.5
 """Of an analysis's time or nodes. Heavy pruning wins games on a clock, but is slow to see a
 sacrifice. What tactical mode finds reaches the deeper iterations through the table."""
@@ -48,6 +51,7 @@ class SearchResult:
     nodes: int
     seconds: float
     seldepth: int
+    tablebase_hits: int
     interrupted: bool = False
     source: str = "search"
     """Or "book" or "tablebase", if one of those narrowed the choice."""
@@ -66,15 +70,19 @@ class SearchTask:
     """Stop on finding a mate in so many moves."""
     tactical: bool = True
     """Whether to begin in tactical mode, unless on a clock. A game goes better without."""
+    tablebases: WdlTables = NO_TABLEBASES
+    """To probe inside the search."""
 
 
 class Searcher:
     """Lazy SMP: threads share only the transposition table, which lasts between searches."""
 
     def __init__(self) -> None:
+        self.weights = weights.built_in()
+        """Those of the last request."""
         self._halt = jit.Flag()
         self._threads: list[SearchThread] = []
-        self._made_for: tuple[int, Path | None, bool] | None = None
+        self._made_for: tuple[int, Path | None, bool, bool] | None = None
 
     def prepare(self, request: Request) -> list[SearchThread]:
         """Compiles, and makes the tables and threads' state that a request needs."""
@@ -83,7 +91,9 @@ class Searcher:
             request.options.get("weights"),
         )
         count = request.threads if request.compiled else 1
-        if self._made_for != (megabytes, path, request.compiled):
+        with_network = request.options.get("nnue", True) and not levels.handicap(request)
+        wanted = megabytes, path, with_network, request.compiled
+        if self._made_for != wanted:
             self._threads, self._made_for = [], None
         del self._threads[count:]
         if len(self._threads) < count:
@@ -92,10 +102,12 @@ class Searcher:
                 if self._threads
                 else new_transposition_table(megabytes)
             )
-            chosen = weights.read(path) if path else weights.built_in()
+            self.weights = weights.chosen(path, with_network)
             while len(self._threads) < count:
-                self._threads.append(SearchThread(table, chosen, self._halt, request.compiled))
-        self._made_for = megabytes, path, request.compiled
+                self._threads.append(
+                    SearchThread(table, self.weights, self._halt, request.compiled)
+                )
+        self._made_for = wanted
         return self._threads
 
     def reset(self) -> None:
@@ -116,14 +128,12 @@ class _SearchRun:
         self._started = time.perf_counter()
         request, limit = task.request, task.request.limit
         self._task, self._halt = task, halt
-        self._level = levels.level_for(
-            request.level, [*request.history, task.position], task.varied
-        )
-        alone = request.level in levels.LEVELS
-        self._threads = threads[: 1 if alone else limit.nodes]
+        self._game = [*request.history, task.position]
+        self._level = levels.level_for(request, self._game, task.varied)
+        self._threads = threads[: 1 if levels.handicap(request) else limit.nodes]
         self._main = threads[0]
         self._node_limit = (limit.nodes or NO_NODE_LIMIT) // len(self._threads)
-        self._last_depth = min(limit.depth or MAX_ITERATIONS, self._level.depth)
+        self._last_depth = min(limit.depth or MAX_ITERATIONS, self._level.depth_at(task.position))
         self._multipv = min(max(request.top or 1, self._level.candidates), len(task.moves))
         overhead = request.options.get("move_overhead", DEFAULT_OVERHEAD_MS) / 1000
         self._time_limits = limit.clock and timeman.time_limits(limit.clock, overhead)
@@ -154,19 +164,29 @@ class _SearchRun:
         return replace(self._result(lines), interrupted=run.interrupted)
 
     def _begin(self) -> None:
-        position, history = self._task.position, self._task.request.history
-        reversible = min(position.halfmoves, FIFTY_MOVES, len(history))
-        past = [earlier.key() for earlier in (*history[len(history) - reversible :], position)]
+        position = self._task.position
         self._main.worker.table.new_search()
         for thread in self._threads:
-            thread.begin(past, self._node_limit)
+            thread.begin(self._game, self._node_limit)
+            thread.worker.tablebases = self._task.tablebases
             thread.restrict_root(self._task.moves)
         worker = self._main.worker
         self._halt.clear()
         worker.node_limit = min(self._node_limit, FIRST_ITERATION_NODES)
-        worker.full_width = self._task.request.limit.depth is not None
+        worker.full_width = self._begins_full_width()
         deque(self._main.deepen(position, range(1, 2), self._multipv), 0)
         worker.node_limit, worker.stopped = self._node_limit, False
+
+    def _begins_full_width(self) -> bool:
+        if self._task.request.limit.depth is not None:
+            return True
+        return self._is_analysis() and self._node_limit >= LEAST_FULL_WIDTH_NODES
+
+    def _is_analysis(self) -> bool:
+        task = self._task
+        return (
+            task.tactical and not task.request.limit.clock and self._level == levels.FULL_STRENGTH
+        )
 
     def _run_main_thread(self, depths: range) -> None:
         main = self._main
@@ -203,7 +223,7 @@ class _SearchRun:
     def _tactical_nodes(self) -> int:
         """For each thread. A time is turned into nodes at the speed so far."""
         limit = self._task.request.limit
-        if limit.clock or not self._task.tactical or self._level != levels.FULL_STRENGTH:
+        if not self._is_analysis():
             return 0
         if limit.depth and len(self._iterations) >= TACTICAL_DEPTH_SHARE * limit.depth:
             return 0
@@ -239,4 +259,6 @@ class _SearchRun:
     def _result(self, lines: list[PrincipalVariation]) -> SearchResult:
         nodes = sum(thread.worker.nodes for thread in self._threads)
         seldepth = max(self._main.worker.seldepth, lines[0].depth)
-        return SearchResult(lines[: self._task.request.top or 1], nodes, self._elapsed(), seldepth)
+        hits = sum(thread.worker.tablebase_hits for thread in self._threads)
+        shown = lines[: self._task.request.top or 1]
+        return SearchResult(shown, nodes, self._elapsed(), seldepth, hits)

@@ -1,13 +1,19 @@
 """Weaker play, with the mistakes that people make, and variety in the opening.
 
 A level looks less far ahead, misjudges moves that are close in value, and at the lowest levels
-sometimes judges a move by how it looks, overlooking the reply.
+sometimes judges a move by how it looks, overlooking the reply. Every error has a bound, so a level
+is about as good from one move to the next. Levels use the classical evaluation, so that their
+ratings hold when the network changes.
 """
 
 import random
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from plywise.game import Request
+from plywise.games.chess import RATINGS
 from plywise.games.chess.engine.root import MAX_ITERATIONS, PrincipalVariation
 from plywise.games.chess.engine.scores import MATE_FOUND
 from plywise.games.chess.rules import Position
@@ -17,12 +23,16 @@ from plywise.jit import popcount
 
 
 class Level(NamedTuple):
-    depth: int
+    depth: float
+    """At 2.25, one position in four is searched to depth 3, and the others to depth 2."""
     candidates: int = 1
     error: int = 0
     """The most by which it overrates a move, in centipawns."""
     oversight: float = 0.0
     """The chance that it overlooks the replies to a move."""
+
+    def depth_at(self, position: Position) -> int:
+        return int(self.depth + position.key() % 1000 / 1000)
 
 
 LEVELS = {
@@ -37,11 +47,24 @@ LEVELS = {
 FULL_STRENGTH = Level(MAX_ITERATIONS)
 VARIED_OPENING = Level(MAX_ITERATIONS, candidates=4, error=30)
 VARIED_PLIES = 6
+MOST_OVERLOOKED = 450
+"""In centipawns: an oversight may cost a piece, but not the queen."""
 
 
-def level_for(number: int | None, game: Sequence[Position], varied: bool) -> Level:
+def handicap(request: Request) -> Level | None:
+    """None at full strength. A rating overrides a level, and blends the two levels nearest it."""
+    rating = request.options.get("elo")
+    if rating is None:
+        return LEVELS.get(request.level or 0)
+    depth, candidates, error, oversight = (
+        float(np.interp(rating, RATINGS, values)) for values in zip(*LEVELS.values(), strict=True)
+    )
+    return Level(depth, round(candidates), round(error), oversight)
+
+
+def level_for(request: Request, game: Sequence[Position], varied: bool) -> Level:
     """`game` is the positions so far, the present one last."""
-    level = LEVELS.get(number or 0, FULL_STRENGTH)
+    level = handicap(request) or FULL_STRENGTH
     from_the_start = game[0].pawns == RANK_2 | RANK_7 and popcount(game[0].occupied) == 32
     if (
         varied
@@ -63,10 +86,11 @@ def misjudged(
     """The lines with the level's choice first. `static_score` values a move without its replies."""
 
     def impression(line: PrincipalVariation) -> float:
-        overlooked = chance.random() < level.oversight
-        return (
-            static_score(line.moves[0]) if overlooked else line.score
-        ) + level.error * chance.random()
+        score = line.score
+        if chance.random() < level.oversight:
+            hoped = static_score(line.moves[0])
+            score = hoped if abs(hoped - score) <= MOST_OVERLOOKED else score
+        return score + level.error * chance.random()
 
     if lines[0].score >= MATE_FOUND:
         return lines

@@ -8,28 +8,32 @@ from plywise.games.chess import polyglot
 from plywise.games.chess.engine import levels
 from plywise.games.chess.engine.driver import Searcher, SearchResult, SearchTask
 from plywise.games.chess.engine.scores import is_mate
-from plywise.games.chess.engine.syzygy import RootRank, RootTablebases
+from plywise.games.chess.engine.syzygy.root import RootRank, Tablebases
+from plywise.games.chess.evaluate import weights
+from plywise.games.chess.evaluate.tapered import FULL_PHASE, phase_of
+from plywise.games.chess.evaluate.wdl import permille
+from plywise.games.chess.rules import Position
 
 BOOK_DEPTH = 6
 """A book move is searched only to have a value and a reply to show."""
 LEAST_PROBING_SECONDS = 0.5
-"""With less on the clock, the tables are not read."""
+"""With less on the clock the root's moves are not ranked, since python-chess is slow to do so."""
 
 
 class ChessEngine(Searcher):
     def __init__(self) -> None:
         super().__init__()
-        self._tablebases: RootTablebases | None = None
+        self._tablebases: Tablebases | None = None
 
     def close(self) -> None:
         if self._tablebases:
             self._tablebases.close()
         self._tablebases = None
 
-    def tablebases(self, folders: Path) -> RootTablebases:
+    def tablebases(self, folders: Path) -> Tablebases:
         if self._tablebases is None or self._tablebases.folders != folders:
             self.close()
-            self._tablebases = RootTablebases(folders)
+            self._tablebases = Tablebases(folders)
         return self._tablebases
 
     def think(self, task: SearchTask) -> SearchResult:
@@ -40,11 +44,20 @@ class ChessEngine(Searcher):
             if known := {move: weight for move, weight in known.items() if move in task.moves}:
                 return self._from_book(task, known)
         hurried = limit.clock and limit.clock.remaining < LEAST_PROBING_SECONDS
-        if folders and not hurried and request.level not in levels.LEVELS:
-            ranks = self.tablebases(folders).ranks(task.position, task.moves, request.history)
-            if ranks:
+        if folders and not levels.handicap(request):
+            tables = self.tablebases(folders)
+            if not hurried and (ranks := tables.ranks(task.position, task.moves, request.history)):
                 return self._from_tablebases(task, ranks)
+            task = replace(task, tablebases=tables.wdl)
         return super().think(task)
+
+    def wdl(self, position: Position, score: int, result: SearchResult) -> tuple[int, int, int]:
+        """Permille of wins, draws and losses for the mover, given one of a result's scores."""
+        if score == 0 and (result.source == "tablebase" or position.insufficient_material()):
+            return 0, 1000, 0
+        model = weights.built_in().wdl if self.weights.wdl is None else self.weights.wdl
+        assert model is not None
+        return permille(model, score, phase_of(position) / FULL_PHASE)
 
     def _from_book(self, task: SearchTask, known: dict[int, int]) -> SearchResult:
         """A game draws a move by its weight; an analysis shows the heaviest."""
@@ -68,7 +81,8 @@ class ChessEngine(Searcher):
                 for line in result.lines
             ]
             lines.sort(key=lambda line: ranks[line.moves[0]].rank, reverse=True)
-            return replace(result, lines=lines[: request.top or 1], source="tablebase")
+            shown = lines[: request.top or 1]
+            return replace(result, lines=shown, tablebase_hits=len(ranks), source="tablebase")
 
         moves = [move for move, ranked in ranks.items() if ranked.rank >= least]
         # Where moves of several ranks are wanted, the search's order must not decide which show.

@@ -19,13 +19,15 @@ from plywise.games.chess.engine.quiescence import quiescence
 from plywise.games.chess.engine.scores import (
     INFINITE,
     MATE,
-    MATE_FOUND,
     MAX_PLY,
     NO_SCORE,
-    is_mate,
+    TABLEBASE_WIN,
+    WIN_FOUND,
+    is_decisive,
     mate_adjusted,
 )
 from plywise.games.chess.engine.see import see_at_least
+from plywise.games.chess.engine.syzygy.probe import MISSING, WIN, covers, probe_wdl
 from plywise.games.chess.engine.transposition import EXACT, LOWER, UPPER, TranspositionEntry
 from plywise.games.chess.engine.worker import Worker
 from plywise.games.chess.rules import FIFTY_MOVES, Position
@@ -38,11 +40,21 @@ _TT_CUTOFF_HALFMOVES = FIFTY_MOVES - 10
 
 
 @jit.kernel
-def search_root(worker: Worker, position: Position, depth: int) -> None:
-    """One iteration, in an aspiration window about the last score that widens on a failure."""
+def search_root(
+    worker: Worker, position: Position, first_depth: int, last_depth: int, soft_nodes: int
+) -> None:
+    """Iterative deepening over some depths. No iteration is begun after `soft_nodes`."""
     root = worker.at_ply(0)
     root.key, root.in_check = position.key(), position.checkers() != 0
     root.reversible, root.double_extensions = min(position.halfmoves, FIFTY_MOVES), 0
+    for depth in range(first_depth, last_depth + 1):
+        _aspiration_search(worker, position, depth)
+        if worker.stopped or worker.nodes >= soft_nodes:
+            return
+
+
+def _aspiration_search(worker: Worker, position: Position, depth: int) -> None:
+    """One iteration, in a window about the last score that widens on a failure."""
     worker.root_depth = depth
     delta = tuning.ASPIRATION_WINDOW + worker.best_score * worker.best_score // 10_000
     if depth < tuning.ASPIRATION_DEPTH or worker.best_move == NO_MOVE:
@@ -60,7 +72,7 @@ def search_root(worker: Worker, position: Position, depth: int) -> None:
             alpha, beta, fail_highs = max(score - delta, -INFINITE), (alpha + beta + 1) // 2, 0
         else:
             beta = min(score + delta, INFINITE)
-            fail_highs = 0 if is_mate(score) or worker.full_width else min(fail_highs + 1, 3)
+            fail_highs = 0 if is_decisive(score) or worker.full_width else min(fail_highs + 1, 3)
         delta += delta // 2
 
 
@@ -88,6 +100,12 @@ def search(
     if may_cut and entry.depth >= depth and entry.bound_holds(entry.score, beta):
         return entry.score
 
+    known = NO_SCORE
+    if position.halfmoves == 0 and ply > 0 and no_exclusion and covers(worker.tablebases, position):
+        known = _tablebase_score(worker, position, depth, entry, ply)
+        if known == 0 or known >= max(beta, 0) or NO_SCORE < known <= min(alpha, 0):
+            return known
+
     static_eval = NO_SCORE
     if not here.in_check:
         if entry.static_eval == NO_SCORE:
@@ -98,7 +116,8 @@ def search(
     node = Node(ply, min(depth, MAX_PLY), is_pv, cut_node, improving, static_eval, entry)
 
     if not worker.full_width:
-        if no_exclusion and not is_pv and not here.in_check and not is_mate(beta):
+        prunable = no_exclusion and not is_pv and not here.in_check and known == NO_SCORE
+        if prunable and not is_decisive(beta):
             score = _prune_node(worker, position, node, beta)
             if score != NO_SCORE:
                 return score
@@ -106,7 +125,28 @@ def search(
         lacks_tt_move = entry.move == NO_MOVE and (is_pv or cut_node)
         if lacks_tt_move and depth >= tuning.INTERNAL_ITERATIVE_REDUCTION_DEPTH:
             node = node._replace(depth=node.depth - 1)
-    return _search_moves(worker, position, node, alpha, beta)
+    score = _search_moves(worker, position, node, alpha, beta)
+    if known == NO_SCORE:
+        return score
+    return max(score, known) if known > 0 else min(score, known)
+
+
+def _tablebase_score(
+    worker: Worker, position: Position, depth: int, entry: TranspositionEntry, ply: int
+) -> int:
+    """NO_SCORE if a table is missing. A win or a loss is only a bound, since a mate scores more."""
+    wdl = probe_wdl(worker.tablebases, position)
+    if wdl == MISSING:
+        return NO_SCORE
+    worker.tablebase_hits += 1
+    sign = int(wdl / WIN)
+    bound = EXACT if sign == 0 else LOWER if sign > 0 else UPPER
+    depth = min(depth + tuning.TABLEBASE_DEPTH_BONUS, MAX_PLY)
+    found = TranspositionEntry(
+        entry.move, sign * TABLEBASE_WIN, entry.static_eval, depth, bound, entry.was_pv
+    )
+    worker.table.store(worker.at_ply(ply).key, found)
+    return sign * (TABLEBASE_WIN - ply)
 
 
 @jit.inline
@@ -124,7 +164,7 @@ def _probe(worker: Worker, ply: int, is_pv: bool) -> TranspositionEntry:
 def _prune_node(worker: Worker, position: Position, node: Node, beta: int) -> int:
     """Reverse futility, razoring, null move and ProbCut at a non-PV node: a score or NO_SCORE."""
     entry, depth, estimate = node.entry, node.depth, node.static_eval
-    if entry.bound_holds(entry.score, estimate) and not is_mate(entry.score):
+    if entry.bound_holds(entry.score, estimate) and not is_decisive(entry.score):
         estimate = entry.score
     tactical = worker.is_tactical()
     if pruning.reverse_futility(node, estimate - beta, tactical):
@@ -165,14 +205,16 @@ def _null_move(worker: Worker, position: Position, node: Node, beta: int, lead: 
         worker.null_move_min_ply = 0
         if verified < beta:
             return NO_SCORE
-    return beta if is_mate(score) else score
+    return beta if is_decisive(score) else score
 
 
 def _probcut(worker: Worker, position: Position, node: Node, beta: int) -> int:
     """ProbCut: a capture that beats beta by a margin at low depth will beat it at full depth."""
     entry, ply = node.entry, node.ply
     raised_beta, depth = beta + tuning.PROBCUT_MARGIN, node.depth - tuning.PROBCUT_REDUCTION
-    if is_mate(raised_beta) or (entry.bound and entry.depth > depth and entry.score < raised_beta):
+    if is_decisive(raised_beta) or (
+        entry.bound and entry.depth > depth and entry.score < raised_beta
+    ):
         return NO_SCORE
     moves = jit.scratch(np.int64, MAX_MOVES)
     count = movepick.score_noisy(worker, position, constraints_of(position), moves)
@@ -218,7 +260,7 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
         else:
             history = worker.history.quiet_score(position, move, constraints.attacked, previous)
 
-        prunable = may_prune and best > -MATE_FOUND
+        prunable = may_prune and best > -WIN_FOUND
         if prunable and tactical:
             if pruning.tactical_futility(node, position, move, alpha):
                 continue
@@ -240,7 +282,7 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
         if move == node.entry.move and _is_singular_candidate(worker, node):
             singular_beta = node.entry.score - node.depth
             others = _exclusion_search(worker, position, node, move, singular_beta)
-            if others >= singular_beta and others >= beta and not is_mate(others):
+            if others >= singular_beta and others >= beta and not is_decisive(others):
                 return others  # Multi-cut: a second move beats beta too.
             extension = _singular_extension(worker, node, singular_beta - others, beta)
 
@@ -324,7 +366,7 @@ def _is_singular_candidate(worker: Worker, node: Node) -> bool:
         and worker.at_ply(node.ply).excluded == NO_MOVE
         and entry.bound & LOWER != 0
         and entry.depth >= node.depth - tuning.SINGULAR_TT_DEPTH_MARGIN
-        and not is_mate(entry.score)
+        and not is_decisive(entry.score)
     )
 
 
@@ -383,7 +425,7 @@ def _store_result(
         move, mate_adjusted(score, ply), entry.static_eval, node.depth, bound, entry.was_pv
     )
     worker.table.store(here.key, found)
-    informative = found.bound_holds(score, node.static_eval) and not is_mate(score)
+    informative = found.bound_holds(score, node.static_eval) and not is_decisive(score)
     if informative and not here.in_check and not position.is_noisy(move):
         worker.history.update_correction(
             position, worker.previous(ply), score - node.static_eval, node.depth

@@ -10,7 +10,7 @@ from plywise.games.chess.engine.scores import (
     MATE_FOUND,
     MAX_PLY,
     NO_SCORE,
-    is_mate,
+    is_decisive,
     mate_adjusted,
 )
 from plywise.games.chess.engine.see import material_gain, see_at_least
@@ -38,7 +38,7 @@ def quiescence(worker: Worker, position: Position, alpha: int, beta: int, ply: i
         if static_eval == NO_SCORE:
             static_eval = worker.static_eval(position)
         best = stand_pat = worker.corrected_eval(position, static_eval, ply)
-        if entry.bound_holds(tt_score, best) and not is_mate(tt_score):
+        if entry.bound_holds(tt_score, best) and not is_decisive(tt_score):
             best = tt_score
         if best >= beta:
             if entry.static_eval == NO_SCORE:

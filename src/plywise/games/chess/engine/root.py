@@ -1,21 +1,26 @@
 """One thread's iterative deepening, for one principal variation or several (MultiPV)."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
+
+import numpy as np
 
 from plywise import jit
 from plywise.games.chess.engine import pvs
 from plywise.games.chess.engine.history import History
 from plywise.games.chess.engine.scores import MAX_PLY
+from plywise.games.chess.engine.syzygy.files import WdlTables
 from plywise.games.chess.engine.transposition import TranspositionTable
-from plywise.games.chess.engine.worker import STACK_SIZE, Worker
+from plywise.games.chess.engine.worker import Worker, set_game
 from plywise.games.chess.evaluate import Evaluator
+from plywise.games.chess.evaluate.weights import ChessWeights
 from plywise.games.chess.rules import FIFTY_MOVES, Position
 from plywise.games.chess.rules.pieces import NO_MOVE
 
 MAX_ITERATIONS = MAX_PLY - 20
 NO_NODE_LIMIT = 2**62
+NO_TABLEBASES = WdlTables()
 
 
 class PrincipalVariation(NamedTuple):
@@ -28,30 +33,34 @@ class SearchThread:
     """Keeps its history tables from one search to the next."""
 
     def __init__(
-        self, table: TranspositionTable, weights: jit.Array, halt: jit.Flag, compiled: bool
+        self, table: TranspositionTable, weights: ChessWeights, halt: jit.Flag, compiled: bool
     ) -> None:
-        self.worker = Worker(table=table, history=History(), evaluator=Evaluator(), halt=halt)
-        self.worker.evaluator.set_weights(weights)
+        self.worker = worker = Worker(
+            table=table,
+            history=History(),
+            evaluator=Evaluator.of(weights),
+            tablebases=NO_TABLEBASES,
+            halt=halt,
+        )
         self.best: list[PrincipalVariation] = []
-        self._pv_lengths = self.worker.stack["pv_length"]
-        self._iterate = pvs.search_root.plain
+        self._pv_lengths = worker.stack["pv_length"]
+        self._iterate, self._set_game = pvs.search_root.plain, set_game.plain
         if compiled:
-            self._iterate = pvs.search_root.prepare(self.worker, Position(*[0] * 10), 1)
+            self._iterate = pvs.search_root.prepare(worker, Position(*[0] * 10), 1, 1, 1)
+            self._set_game = set_game.prepare(worker, np.zeros((2, 10), np.int64))
 
     def clear(self) -> None:
         self.worker.history.clear()
         self.worker.stack.fill(0)
 
-    def begin(self, past: Sequence[int], node_limit: int = NO_NODE_LIMIT) -> None:
-        """`past` is the keys since the last capture or pawn move, ending with the root's."""
+    def begin(self, game: Sequence[Position], node_limit: int = NO_NODE_LIMIT) -> None:
+        """`game` is the positions so far, the root last."""
         worker = self.worker
         worker.nodes, worker.node_limit, worker.stopped, worker.seldepth = 0, node_limit, False, 0
-        worker.tactical_until = 0
-        worker.repetition_keys.fill(0)
-        stood = Counter(past)
-        for back, key in enumerate(reversed(past[-FIFTY_MOVES:])):
-            if stood[key] > 1:
-                worker.repetition_keys[-back % STACK_SIZE] = key
+        worker.tactical_until = worker.tablebase_hits = 0
+        reversible = game[-1 - min(game[-1].halfmoves, FIFTY_MOVES) :]
+        fields = np.fromiter(chain.from_iterable(reversible), np.int64)
+        self._set_game(worker, fields.reshape(len(reversible), -1))
         self.best = []
 
     def restrict_root(self, moves: Sequence[int]) -> None:
@@ -81,6 +90,13 @@ class SearchThread:
                 return
             yield depth
 
+    def best_move(self, position: Position, soft_nodes: int) -> tuple[int, int]:
+        """The move and its score in one compiled call, for self-play. NO_MOVE if there is none."""
+        worker = self.worker
+        worker.best_move, worker.best_score = NO_MOVE, 0
+        self._iterate(worker, position, 1, MAX_ITERATIONS, soft_nodes)
+        return worker.best_move, worker.best_score
+
     def _best_line(
         self, position: Position, depth: int, last: PrincipalVariation | None
     ) -> PrincipalVariation | None:
@@ -88,7 +104,7 @@ class SearchThread:
         worker = self.worker
         worker.best_move, worker.best_score = (last.moves[0], last.score) if last else (NO_MOVE, 0)
         self._pv_lengths[0] = 0
-        self._iterate(worker, position, depth)
+        self._iterate(worker, position, depth, depth, 0)
         moves: list[int] = worker.pv_table[0, : self._pv_lengths[0]].tolist()
         if not moves:
             return None

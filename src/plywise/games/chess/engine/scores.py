@@ -8,15 +8,22 @@ INFINITE = MATE + 1
 NO_SCORE = -INFINITE - 1
 MAX_STATIC_EVAL = 15_000
 TABLEBASE_WIN = 20_000
+"""Less the plies to the position that the tables say is won."""
+WIN_FOUND = TABLEBASE_WIN - 2 * MAX_PLY
 
 
 def is_mate(score: int) -> bool:
     return abs(score) >= MATE_FOUND
 
 
+def is_decisive(score: int) -> bool:
+    """Whether it is a mate or a tablebase result, and so no estimate."""
+    return abs(score) >= WIN_FOUND
+
+
 def mate_adjusted(score: int, plies: int) -> int:
-    """A mate's distance counted from so many plies further down the line, as the TT stores it."""
-    if not is_mate(score):
+    """A decisive score counted from so many plies further down the line, as the TT stores it."""
+    if not is_decisive(score):
         return score
     return score + plies if score > 0 else score - plies
 

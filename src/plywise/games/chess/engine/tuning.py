@@ -46,6 +46,9 @@ MAX_DOUBLE_EXTENSIONS = 8
 LMR_DEEPER_MARGIN = 45
 LMR_SHALLOWER_MARGIN = 8
 
+TABLEBASE_DEPTH_BONUS = 6
+"""A probe's result goes into the TT as if searched so much deeper, to spare probing again."""
+
 # Late move reductions, in 1024ths of a ply.
 PLY = 1024
 _LOGS = np.log(np.maximum(np.arange(64), 1))

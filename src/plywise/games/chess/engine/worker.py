@@ -6,9 +6,10 @@ from plywise import jit
 from plywise.games.chess.engine import tuning
 from plywise.games.chess.engine.history import NO_PIECE_TO, History, piece_to_of
 from plywise.games.chess.engine.scores import MAX_PLY, MAX_STATIC_EVAL
+from plywise.games.chess.engine.syzygy.files import WdlTables
 from plywise.games.chess.engine.transposition import TranspositionTable
 from plywise.games.chess.evaluate import Evaluator
-from plywise.games.chess.rules import FIFTY_MOVES, Position
+from plywise.games.chess.rules import FIFTY_MOVES, Position, position_from
 from plywise.games.chess.rules.pieces import MAX_MOVES, NO_MOVE
 
 STACK_SIZE = 256
@@ -37,9 +38,11 @@ class Worker(jit.Struct):
     table: TranspositionTable
     history: History
     evaluator: Evaluator
+    tablebases: WdlTables
     halt: jit.Flag
 
     nodes: int
+    tablebase_hits: int
     node_limit: int
     stopped: bool
     """Once this is set, scores mean nothing and must not be stored."""
@@ -127,6 +130,19 @@ class Worker(jit.Struct):
         for index in range(length):
             self.pv_table[ply, index + 1] = self.pv_table[ply + 1, index]
         self.at_ply(ply).pv_length = length + 1
+
+
+@jit.kernel
+def set_game(worker: Worker, positions: jit.Array) -> None:
+    """Notes the positions that have stood twice. Each is a row, and the root's is the last."""
+    keys, count = jit.scratch(np.int64, FIFTY_MOVES + 1), len(positions)
+    for back in range(count):
+        keys[back] = position_from(positions[count - 1 - back]).key()
+    worker.repetition_keys[:] = 0
+    for back in range(count):
+        for other in range(back % 2, count, 2):
+            if other != back and keys[other] == keys[back]:
+                worker.repetition_keys[-back & STACK_SIZE - 1] = keys[back]
 
 
 def has_moves(position: Position) -> bool:

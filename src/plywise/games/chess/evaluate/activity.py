@@ -60,6 +60,8 @@ class AttackMaps(NamedTuple):
 
 class Activity(NamedTuple):
     score: int
+    mobility: int
+    """Not included in the score."""
     danger: int
     """To their king."""
     attack_maps: AttackMaps
@@ -69,6 +71,7 @@ class _PieceTerms(NamedTuple):
     """The pieces of one kind."""
 
     score: int
+    mobility: int
     danger: int
     once: int
     twice: int
@@ -102,7 +105,7 @@ def _piece_terms(
     zone, pawns = king_zone(their_king), position.pawns & position.ours
     score = weigher.weigh(terms.MATERIAL + piece, popcount(pieces))
     score += weigher.weigh(terms.WITH_PAWNS + piece, popcount(pieces) * (popcount(pawns) - 5))
-    once = twice = attackers = hits = forward = 0
+    once = twice = attackers = hits = forward = mobility = 0
     while pieces:
         square = lowest(pieces)
         pieces = without_lowest(pieces)
@@ -113,14 +116,15 @@ def _piece_terms(
         hits += popcount(attacks & zone)
         forward += popcount(attacks & mobility_area & _THEIR_HALF)
         score += placed(weigher, piece, square, king, their_king)
-        score += weigher.weigh(
+        mobility += weigher.weigh(
             terms.MOBILITY + piece * MAX_MOBILITY + popcount(attacks & mobility_area), 1
         )
         if piece == BISHOP:
             score += _bishop(weigher, position, square)
-    score += weigher.weigh(terms.FORWARD_MOBILITY + piece, forward)
+    mobility += weigher.weigh(terms.FORWARD_MOBILITY + piece, forward)
     danger = weigher.weigh(terms.ZONE_ATTACKERS + piece, attackers)
-    return _PieceTerms(score, danger + weigher.weigh(terms.ZONE_ATTACKS + piece, hits), once, twice)
+    danger += weigher.weigh(terms.ZONE_ATTACKS + piece, hits)
+    return _PieceTerms(score, mobility, danger, once, twice)
 
 
 @jit.inline
@@ -182,13 +186,15 @@ def activity(weigher: Weigher, position: Position) -> Activity:
     by_pawns, by_king = our_pawn_attacks(pawns), king_attacks(position.king)
     once = by_pawns | by_king
     twice = by_pawns & by_king | shl(pawns & ~FILE_A, 7) & shl(pawns & ~FILE_H, 9)
-    score = danger = 0
+    score = mobility = danger = 0
     for kind in (knights, bishops, rooks, queens):
         twice |= kind.twice | once & kind.once
         once |= kind.once
         score += kind.score
+        mobility += kind.mobility
         danger += kind.danger
     attack_maps = AttackMaps(
         by_pawns, knights.once, bishops.once, rooks.once, queens.once, once, twice
     )
-    return Activity(score + _piece_placement(weigher, position, attack_maps), danger, attack_maps)
+    score += _piece_placement(weigher, position, attack_maps)
+    return Activity(score, mobility, danger, attack_maps)

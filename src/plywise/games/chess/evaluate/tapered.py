@@ -20,7 +20,7 @@ def phase_of(position: Position) -> int:
     return min(weight, FULL_PHASE)
 
 
-def _structure(weigher: Weigher, position: Position, sign: int) -> int:
+def our_structure(weigher: Weigher, position: Position, sign: int) -> int:
     weigher.set_side(sign)
     ours, theirs = position.pawns & position.ours, position.pawns & position.theirs
     return pawns.structure(weigher, ours, theirs, position.king, position.their_king)
@@ -28,7 +28,7 @@ def _structure(weigher: Weigher, position: Position, sign: int) -> int:
 
 def structures(weigher: Weigher, position: Position) -> int:
     """The mover's lead in what depends on pawns and kings alone."""
-    return _structure(weigher, position, 1) - _structure(weigher, position.null_move(), -1)
+    return our_structure(weigher, position, 1) - our_structure(weigher, position.null_move(), -1)
 
 
 def _side(
@@ -36,10 +36,19 @@ def _side(
 ) -> int:
     attack = ours.danger + danger(weigher, position, ours.attack_maps, theirs)
     king_danger = middlegame_of(attack)
+    threat = threats(weigher, position, ours.attack_maps, theirs, their_turn)
+    passers = pawns.passer_freedom(
+        weigher, position, ours.attack_maps.once, theirs.once, their_turn
+    )
+    weigher.note(their_turn, terms.MOBILITY_GROUP, ours.mobility)
+    weigher.note(their_turn, terms.THREAT_GROUP, threat)
+    weigher.note(their_turn, terms.DANGER_GROUP, terms.packed(king_danger, king_danger))
+    weigher.note(their_turn, terms.PASSER_GROUP, passers)
     return (
         ours.score
-        + threats(weigher, position, ours.attack_maps, theirs, their_turn)
-        + pawns.passer_freedom(weigher, position, ours.attack_maps.once, theirs.once, their_turn)
+        + ours.mobility
+        + threat
+        + passers
         + terms.packed(max(king_danger, 0) * king_danger // DANGER_UNIT, endgame_of(attack))
     )
 

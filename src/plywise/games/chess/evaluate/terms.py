@@ -98,6 +98,11 @@ SCALE_PASSERS = _term("percent for each passed pawn")
 SIZE = max(span.stop for span in LAYOUT.values())
 
 
+GROUPS = 6
+MOBILITY_GROUP, THREAT_GROUP, DANGER_GROUP, PASSER_GROUP, PAWN_GROUP, LEAD_GROUP = range(GROUPS)
+"""Each side's sum of these groups of terms is an input of the network."""
+
+
 class Weigher(Protocol):
     """Gives each term its weight. The search only sums them; Texel tuning also traces them."""
 
@@ -106,6 +111,9 @@ class Weigher(Protocol):
 
     def set_side(self, sign: int) -> None:
         """Says whose terms follow: 1 for the mover's, -1 for the opponent's."""
+
+    def note(self, side: int, group: int, score: int) -> None:
+        """Takes a group's packed sum. `side` is 0 for the mover."""
 
 
 def packed(middlegame: int, ending: int) -> int:

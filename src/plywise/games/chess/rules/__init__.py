@@ -164,7 +164,9 @@ class Position(Board):
 
 def position_from(fields: jit.Array) -> Position:
     """From a row of an array, as positions are stored and handed to compiled code in bulk."""
-    ours, low, middle, high, castling, passant, player, halfmoves, fullmove, chess960 = fields
+    ours, low, middle, high, castling, passant, player, halfmoves, fullmove, chess960 = jit.numbers(
+        fields
+    )
     return Position(
         ours, low, middle, high, castling, passant, player, halfmoves, fullmove, chess960
     )

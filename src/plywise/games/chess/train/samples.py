@@ -6,13 +6,13 @@ more. That is far less noisy than the result alone.
 """
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from plywise import jit
+from plywise.games.chess.evaluate import Evaluator
+from plywise.games.chess.evaluate.weights import ChessWeights
 from plywise.games.chess.rules import Position, position_from
-from plywise.learning.optimiser import batches
 
 GAME = np.dtype([("start", "<i8", len(Position._fields)), ("plies", "<i2"), ("result", "i1")])
 PLY = np.dtype([("move", "<i2"), ("score", "<i2")])
@@ -20,14 +20,18 @@ SAMPLE = np.dtype([("board", "i8", 4), ("target", "f4"), ("score", "i2"), ("resu
 """Scores and results (1, 0 or -1) are the mover's. `board` is a position's first four fields."""
 
 LAMBDA = 0.94
+REFINING_LAMBDA = 0.87
+"""A fitted evaluation has less to learn from the distant result, and gains from less noise."""
 SPREAD = 170.0
 """The lead in centipawns that multiplies the odds of winning by e."""
-CHUNK_GAMES = 20_000
-"""So many games are expanded at a time, which bounds the memory of a fit."""
 
 
 def expectation(score: float) -> float:
     return 1 / (1 + math.exp(-score / SPREAD))
+
+
+def expectations(scores: jit.Array) -> jit.Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(scores / (2 * SPREAD)))
 
 
 def position_of(board: jit.Array) -> Position:
@@ -35,14 +39,16 @@ def position_of(board: jit.Array) -> Position:
 
 
 @jit.kernel
-def _expand(games: jit.Array, firsts: jit.Array, plies: jit.Array, out: jit.Array) -> None:
+def _expand(
+    games: jit.Array, firsts: jit.Array, plies: jit.Array, decay: float, out: jit.Array
+) -> None:
     """A position that the evaluation is not meant to judge gets the target -1."""
     done = 0
     for number in range(len(games)):
         game, first = games[number], firsts[number]
         ahead = (1 + (-game.result if game.plies % 2 == 0 else game.result)) / 2
         for ply in range(game.plies - 1, -1, -1):
-            target = (1 - LAMBDA) * expectation(plies[first + ply].score) + LAMBDA * ahead
+            target = (1 - decay) * expectation(plies[first + ply].score) + decay * ahead
             out[done + ply].target, ahead = target, 1 - target
         position = position_from(game.start)
         for ply in range(game.plies):
@@ -58,23 +64,31 @@ def _expand(games: jit.Array, firsts: jit.Array, plies: jit.Array, out: jit.Arra
         done += game.plies
 
 
-def expanded(games: jit.Array, plies: jit.Array, chosen: jit.Array | None = None) -> jit.Array:
-    """The quiet positions of the games, or of those with the chosen indexes."""
+def expanded(
+    games: jit.Array, plies: jit.Array, chosen: jit.Array | None = None, decay: float = LAMBDA
+) -> jit.Array:
+    """The quiet positions of the games, or of those with the chosen indexes. `decay` is λ."""
     firsts = np.cumsum(games["plies"], dtype=np.int64) - games["plies"]
     if chosen is not None:
         games, firsts = games[chosen], firsts[chosen]
     samples = np.empty(games["plies"].sum(), SAMPLE)
-    _expand(games, firsts, plies, samples)
+    _expand(games, firsts, plies, decay, samples)
     return samples.compress(samples["target"] >= 0)
 
 
-def epochs(
-    games: jit.Array, plies: jit.Array, count: int, size: int, random: np.random.Generator
-) -> Iterator[tuple[jit.Array, float]]:
-    """Shuffled batches of about `size` samples, each with the share of the fit already done."""
-    chunks = -(-len(games) // CHUNK_GAMES)
-    for epoch in range(count):
-        for chunk, chosen in enumerate(np.array_split(random.permutation(len(games)), chunks)):
-            samples = expanded(games, plies, chosen)
-            for indexes, done in batches(len(samples), size, 1, random):
-                yield samples.take(indexes), (epoch + (chunk + done) / chunks) / count
+@jit.kernel
+def _evaluate(evaluator: Evaluator, samples: jit.Array, scores: jit.Array) -> None:
+    for index in range(len(samples)):
+        scores[index] = evaluator.evaluate(position_of(samples[index].board))
+
+
+def static_scores(evaluator: Evaluator, samples: jit.Array) -> jit.Array:
+    scores = np.empty(len(samples), np.float32)
+    _evaluate(evaluator, samples, scores)
+    return scores
+
+
+def mean_error(weights: ChessWeights, samples: jit.Array) -> float:
+    """The mean squared error of the evaluation as the search has it, quantised."""
+    errors = expectations(static_scores(Evaluator.of(weights), samples)) - samples["target"]
+    return float(np.square(errors).sum()) / max(1, len(samples))

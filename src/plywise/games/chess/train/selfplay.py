@@ -1,15 +1,17 @@
 """The engine plays itself from random openings, and notes what it thought of each position."""
 
 import random
+from collections.abc import Sequence
 
 import numpy as np
 
 from plywise import jit
-from plywise.games.chess.engine.root import MAX_ITERATIONS, SearchThread
+from plywise.games.chess.engine.root import SearchThread
 from plywise.games.chess.engine.transposition import new_transposition_table
 from plywise.games.chess.evaluate import weights
 from plywise.games.chess.notation import fen
 from plywise.games.chess.rules import FIFTY_MOVES, Position
+from plywise.games.chess.rules.pieces import NO_MOVE
 from plywise.games.chess.train.samples import GAME, PLY
 from plywise.learning.selfplay import Games
 from plywise.learning.weights import Arrays, Weights
@@ -23,20 +25,45 @@ WON_SCORE, WON_PLIES = 900, 4
 DRAWN_SCORE, DRAWN_PLIES, DRAWN_FROM = 12, 10, 70
 OVERRUN = 6
 """An iteration that has begun within the nodes for a move may take this many times as many."""
+LEAST_HARD_NODES = 5000
+NETWORK_SPEED = 0.8
+"""Nodes a second with a network, as a share of those without."""
 _HASH_MB = 2
 
 
 def play(nodes: int, job: Games) -> Arrays:
     """A job's games. Each depends only on its seed and the weights."""
-    chosen = weights.from_file(Weights(job.weights))
-    thread = SearchThread(new_transposition_table(_HASH_MB), chosen, jit.Flag(), compiled=True)
-    games, plies = [], []
+    thread, games, plies = _thread(job.weights), [], []
     for seed in job.seeds():
         start = _opening(random.Random(seed))
-        played, result = _play(thread, start, nodes)
+        played, result = _play((thread, thread), start, (nodes, nodes))
         games.append((start, len(played), result))
         plies += played
     return {"games": np.array(games, GAME), "plies": np.array(plies, PLY)}
+
+
+def match(nodes: int, challenger: Arrays, job: Games) -> list[float]:
+    """The challenger's score in pairs of games, each pair from one opening.
+
+    A network gets fewer nodes than the classical evaluation, as it would on a clock.
+    """
+    threads = _thread(challenger), _thread(job.weights)
+    first, second = (
+        round(nodes * (NETWORK_SPEED if one.worker.evaluator.network.blocks else 1))
+        for one in threads
+    )
+    scores = []
+    for seed in job.seeds():
+        start = _opening(random.Random(seed))
+        lead = _play(threads, start, (first, second))[1]
+        lead -= _play(threads[::-1], start, (second, first))[1]
+        scores.append(0.5 + lead / 4)
+    return scores
+
+
+def _thread(arrays: Arrays) -> SearchThread:
+    chosen = weights.from_file(Weights(arrays))
+    return SearchThread(new_transposition_table(_HASH_MB), chosen, jit.Flag(), compiled=True)
 
 
 def _opening(chance: random.Random) -> Position:
@@ -50,33 +77,41 @@ def _opening(chance: random.Random) -> Position:
     return position
 
 
-def _play(thread: SearchThread, start: Position, nodes: int) -> tuple[list[tuple[int, int]], int]:
+def _play(
+    threads: Sequence[SearchThread], start: Position, nodes: Sequence[int]
+) -> tuple[list[tuple[int, int]], int]:
     """Each move with its score, and the result for the side that moves first."""
-    thread.clear()
-    thread.worker.table.clear()
-    position, played = start, []
+    for thread in set(threads):
+        thread.clear()
+        thread.worker.table.clear()
+    game, played = [start], list[tuple[int, int]]()
     scores: list[int] = []
-    """As White sees them, like the result."""
-    past = [position.key()]
-    result: int | None = None
-    while result is None:
+    """As the first side sees them."""
+    while True:
+        side, position = len(played) % 2, game[-1]
+        thread, sign = threads[side], 1 - 2 * side
         thread.worker.table.new_search()
-        thread.begin(past)
-        for _ in thread.deepen(position, range(1, MAX_ITERATIONS)):
-            thread.worker.node_limit = OVERRUN * nodes
-            if thread.worker.nodes >= nodes or not thread.best:
-                break
-        if not thread.best:
-            result = -hooks.sign(position) if position.checkers() else 0
-            break
-        score, (move, *_), _ = thread.best[0]
+        thread.begin(game, max(OVERRUN * nodes[side], LEAST_HARD_NODES))
+        move, score = thread.best_move(position, nodes[side])
+        if move == NO_MOVE:
+            return played, -sign if position.checkers() else 0
         played.append((move, score))
-        scores.append(score * hooks.sign(position))
-        position = position.play(move)
-        past = [*past, position.key()] if position.halfmoves else [position.key()]
-        drawn = past.count(past[-1]) == 3 or position.halfmoves >= FIFTY_MOVES
-        result = 0 if drawn or position.insufficient_material() else _adjudicated(scores)
-    return played, result * hooks.sign(start)
+        scores.append(sign * score)
+        game.append(position.play(move))
+        if (
+            game[-1].halfmoves >= FIFTY_MOVES
+            or game[-1].insufficient_material()
+            or _is_threefold(game)
+        ):
+            return played, 0
+        if (result := _adjudicated(scores)) is not None:
+            return played, result
+
+
+def _is_threefold(game: list[Position]) -> bool:
+    counters = Position._fields.index("halfmoves")
+    same_side = game[-1 : -2 - game[-1].halfmoves : -2]
+    return sum(earlier[:counters] == game[-1][:counters] for earlier in same_side) >= 3
 
 
 def _adjudicated(scores: list[int]) -> int | None:

@@ -13,15 +13,16 @@ from plywise.games.chess.evaluate.tapered import (
     tapered,
 )
 from plywise.games.chess.evaluate.terms import WEIGHT_SCALE, endgame_of, middlegame_of, packed_table
-from plywise.games.chess.train.prior import prior
-from plywise.games.chess.train.samples import SPREAD, epochs, expectation, position_of
+from plywise.games.chess.evaluate.weights import ChessWeights
+from plywise.games.chess.train.replay import Replay
+from plywise.games.chess.train.samples import SPREAD, expectation, position_of
 from plywise.learning.optimiser import Optimiser
 
-EPOCHS = 6
-BATCH = 2048
-STEP = 0.6 * WEIGHT_SCALE
+EPOCHS, STEP = 6, 0.6 * WEIGHT_SCALE
+REFIT_EPOCHS, REFIT_STEP = 3, 0.24 * WEIGHT_SCALE
+"""For weights that have been fitted before, and so have less far to go."""
 RIDGE = 0.0007 / WEIGHT_SCALE**2
-"""The pull of each weight towards its prior, against the squared error summed over all samples."""
+"""The pull of each weight to its initial value, against the squared error over all samples."""
 _MOST_TERMS = 2048
 
 
@@ -42,6 +43,9 @@ class Trace(jit.Struct):
 
     def set_side(self, sign: int) -> None:
         self.sign = sign
+
+    def note(self, side: int, group: int, score: int) -> None:
+        """Only the network needs the groups' sums."""
 
 
 def _backpropagate(trace: Trace, phase: float, slope: float) -> None:
@@ -82,22 +86,17 @@ def accumulate(trace: Trace, samples: jit.Array) -> float:
     return total
 
 
-def mean_error(weights: jit.Array, samples: jit.Array) -> float:
-    trace = Trace(weights=packed_table(weights))
-    return accumulate(trace, samples) / max(1, len(samples))
-
-
 class ClassicalModel:
-    """Starts from textbook values."""
-
-    def __init__(self) -> None:
-        self.weights = prior().astype(np.float32)
+    def __init__(self, initial: ChessWeights) -> None:
+        self._initial = initial
+        self.weights = initial.classical.astype(np.float32)
         self.optimiser = Optimiser([self.weights], memory=0.999)
 
-    def fit(self, games: jit.Array, plies: jit.Array, random: np.random.Generator) -> None:
-        anchor, trace = prior(), Trace()
-        for batch, done in epochs(games, plies, EPOCHS, BATCH, random):
+    def fit(self, replay: Replay) -> None:
+        anchor, trace = self._initial.classical, Trace()
+        epochs, step = (REFIT_EPOCHS, REFIT_STEP) if self._initial.games else (EPOCHS, STEP)
+        for batch, done in replay.batches(epochs, self._initial):
             trace.weights = packed_table(self.weights)
-            trace.gradient[:] = RIDGE * (self.weights - anchor) * len(batch) / len(plies)
+            trace.gradient[:] = RIDGE * (self.weights - anchor) * len(batch) / len(replay.plies)
             accumulate(trace, batch)
-            self.optimiser.step([trace.gradient], STEP * (1 - done))
+            self.optimiser.step([trace.gradient], step * (1 - done))

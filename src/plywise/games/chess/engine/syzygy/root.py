@@ -11,6 +11,7 @@ import chess.syzygy
 
 from plywise.errors import InputError
 from plywise.games.chess.engine.scores import TABLEBASE_WIN
+from plywise.games.chess.engine.syzygy import files
 from plywise.games.chess.notation.boards import to_board
 from plywise.games.chess.rules import FIFTY_MOVES, Position
 from plywise.jit import popcount
@@ -28,23 +29,25 @@ class RootRank(NamedTuple):
     score: int
 
 
-class RootTablebases:
+class Tablebases:
     def __init__(self, folders: Path) -> None:
         """`folders` may be several, joined as in PATH."""
         self.folders = folders
         self._tables = chess.syzygy.Tablebase()
-        self.most_pieces = 0
+        paths: list[Path] = []
         for folder in filter(None, str(folders).split(os.pathsep)):
             try:
-                files = Path(folder).expanduser().iterdir()
-                found = [file.stem for file in files if self._tables.add_file(file)]
+                found = list(filter(self._tables.add_file, Path(folder).expanduser().iterdir()))
             except OSError as error:
                 raise InputError(
                     f"cannot read the tablebases in {folder}: {error.strerror}"
                 ) from error
             if not found:
                 raise InputError(f"{folder} holds no Syzygy tables (.rtbw and .rtbz files)")
-            self.most_pieces = max(self.most_pieces, *(len(name) - len("v") for name in found))
+            paths += found
+        self.most_pieces = max((len(path.stem) - len("v") for path in paths), default=0)
+        self.wdl = files.load(paths)
+        """The same tables, for the search."""
 
     def close(self) -> None:
         self._tables.close()
