@@ -1,6 +1,8 @@
 """The games that measure a learned evaluation: at a fixed depth, and by the engine itself."""
 
 import random
+import time
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +16,8 @@ from plywise.search import hooks
 from plywise.search.engine import Engine
 
 OPENING_MOVES = 4
+LEAST_NODES = 20
+HASH_MB = 8
 _TIE_BREAK = 1e-7
 """For each move of a solo game: a later loss, or a sooner win, is the better."""
 
@@ -55,6 +59,29 @@ def shallow_pairs(
     return [pair_score(game, result(seed, False), result(seed, True)) for seed in games.seeds()]
 
 
+@dataclass
+class Pace:
+    """Gives an engine so many CPU seconds a move, on average, as limits on its nodes.
+
+    At a few milliseconds a move, the wall clock of a busy machine would decide the match.
+    """
+
+    seconds: float
+    nodes_a_second: float = 0.0
+    saved: float = 0.0
+
+    def move(self, engine: Engine, position: Game, request: Request) -> int:
+        self.saved = min(self.saved, self.seconds) + self.seconds
+        nodes = max(LEAST_NODES, int(self.nodes_a_second * max(self.saved, self.seconds / 4)))
+        began = time.process_time()
+        found = engine.search(position, replace(request, limit=Limit(nodes=nodes)))
+        spent = max(time.process_time() - began, self.seconds / 8)  # The clock may be coarse.
+        self.saved -= spent
+        if not found.proved and found.lines[0].plies is None:
+            self.nodes_a_second = nodes / spent
+        return found.lines[0].moves[0]
+
+
 def engine_pairs(
     game: Survey,
     most_moves: int,
@@ -69,11 +96,13 @@ def engine_pairs(
     No weights stand for the untrained engine.
     """
     sides = [LearnedEvaluation(one) if one else None for one in (challenger, games.weights)]
+    paces = [Pace(seconds) for _ in sides]
 
     def result(seed: int, swapped: bool) -> float:
         engines = [side.engine() if side else Engine() for side in sides]
         dice, position, moves = random.Random(seed), start, 0
         history: list[Game] = []
+        request = Request(seed=seed, compiled=compiled, history=history, options={"hash": HASH_MB})
         while (outcome := position.outcome()) is None and moves < most_moves:
             if 0 < hooks.repetitions(position) <= history.count(position) + 1:
                 break
@@ -82,12 +111,8 @@ def engine_pairs(
             elif (moves := moves + 1) <= opening_moves(game):
                 move = dice.choice(hooks.choices(position))
             else:
-                request = Request(
-                    Limit(time=seconds), seed=seed, compiled=compiled, history=history
-                )
-                move = (
-                    engines[position.player ^ swapped].search(position, request).lines[0].moves[0]
-                )
+                side = position.player ^ swapped
+                move = paces[side].move(engines[side], position, request)
             history.append(position)
             position = position.play(move)
         return (outcome or 0.0) * (1 - _TIE_BREAK * moves)

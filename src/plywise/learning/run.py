@@ -56,6 +56,8 @@ class Trainer(ABC):
     pairs_a_job = 5
     kept_generations: int | None = None
     """Older generations' samples are deleted. None keeps them all."""
+    admits_draws = False
+    """Whether new weights that tie their match are taken, as in a game that both play perfectly."""
     drawn: Sequence[str] | None = None
     """The figures in the picture of the learning curve. None draws them all."""
     unreported: Sequence[str] = ()
@@ -225,10 +227,11 @@ class Run:
         elo = max((row.get("elo", 0) for row in self.curve), default=0)  # The champion's.
         # With one drawn pair more, so that a clean sweep has a finite rating.
         share = (sum(scores) + 0.5) / (len(scores) + 1)
-        if score > 0.5:
+        admitted = score > 0.5 or (score == 0.5 and self.trainer.admits_draws)
+        if admitted:
             self.champion = challenger
         elo += 400 * math.log10(share / (1 - share))
-        return {"score": score, "admitted": int(score > 0.5), "elo": elo}
+        return {"score": score, "admitted": int(admitted), "elo": elo}
 
     def play_match(
         self,

@@ -1,6 +1,7 @@
 """Learns a value network for any game, from its rules alone.
 
-Self-play uses the latest weights. Now and then they meet the champion, and replace it if they win.
+Self-play uses the latest weights. Now and then they meet the champion, and replace it unless they
+lose.
 """
 
 import math
@@ -31,6 +32,8 @@ LAMBDA = 0.75
 NOISE = 0.08
 RANDOM_MOVES = 3
 """In a game of self-play, on average, beside its opening."""
+SOLO_RANDOM_MOVES = 0.5
+"""Where one player meets only chance, which mostly gives variety enough."""
 MOST_EXPLORATION = 0.1
 
 BATCH = 1024
@@ -76,9 +79,10 @@ class Lesson:
     def players(self, start: Game) -> td.Players:
         players = new_players(start, evaluator_of(self.weights), most_moves=self.most_moves)
         players.depth = DEPTH
-        if not (self.game.solo and self.game.chance):
-            players.exploration = min(MOST_EXPLORATION, RANDOM_MOVES / self.moves)
-            players.noise = 0 if self.game.uniform else NOISE
+        alone = self.game.solo and self.game.chance
+        random_moves = SOLO_RANDOM_MOVES if alone else RANDOM_MOVES
+        players.exploration = min(MOST_EXPLORATION, random_moves / self.moves)
+        players.noise = 0 if alone or self.game.uniform else NOISE
         players.rows = np.empty((td.MOST_PLIES, self.width), np.int16)
         players.scales = np.empty((td.MOST_PLIES, self.width), np.float32)
         return players
@@ -142,6 +146,7 @@ def on_rules(rules: Rules, job: Callable[..., T], *arguments: object) -> T:
 
 
 class ValueTrainer(Trainer):
+    admits_draws = True
     kept_generations = 2 * REPLAYED_GENERATIONS
     unreported = ("game_seconds", "score", "admitted", "elo", "moves", "outcome")
 

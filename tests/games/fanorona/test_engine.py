@@ -56,5 +56,5 @@ def test_training_fits_weights_that_load_and_resumes(tmp_path):
     assert (first["new positions"] > 100, again["new positions"]) == (True, 0)
     path = Path(first["weights"])
     assert path.is_relative_to(tmp_path)
-    assert (weights.load(path) != weights.material_only()).any()
+    assert (weights.load(path).linear != weights.material_only()).any()
     assert plywise.analyse("fanorona", depth=2, weights=path).best

@@ -3,6 +3,8 @@
 import random
 from functools import cache
 
+from games.mnk.literal_rules import Board
+
 from plywise import games
 from plywise.games.mnk import line_counts
 from plywise.games.mnk.notation import marks_of
@@ -95,4 +97,29 @@ def random_position(size, stones, seed, spread=22):
         quiet = line_counts.lacking(after.their_lines, 1) == 0
         if after.outcome() is None and (quiet or dice.random() < 0.1):
             position = after
+    return position
+
+
+def literal(game, position):
+    return Board(game.notation.diagram(position), game.notation.view(position)["rule"])
+
+
+def crowded(game, stones, seed, fours=False):
+    """An unfinished game in which each side keeps to a cluster, so that threats abound."""
+    rng, position = random.Random(seed), game.notation.start()
+    side = position.geometry.columns
+    homes = [(rng.uniform(1, side - 2), rng.uniform(1, side - 2)) for _ in "XO"]
+    for _ in range(stones):
+        row, column = homes[position.player]
+        marks = "".join(game.notation.diagram(position))
+        cells = [cell for cell, mark in enumerate(marks) if mark == "."]
+        cells.sort(
+            key=lambda cell: abs(cell // side - row) + abs(cell % side - column) + rng.gauss(0, 2.5)
+        )
+        for cell in cells:
+            after = position.play(cell)
+            quiet = fours or not line_counts.lacking(after.their_lines, 1)
+            if quiet and not position.foul(cell) and after.outcome() is None:
+                position = after
+                break
     return position

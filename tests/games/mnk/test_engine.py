@@ -14,7 +14,7 @@ from plywise import games
 from plywise.game import Limit, Request
 
 GOMOKU = games.find("gomoku")
-NINE = (9, 9, 5)
+BOTH_ENGINES = pytest.mark.parametrize("size", [(8, 9, 5), (9, 9, 5)], ids=["generic", "Gomoku's"])
 
 
 def analyst_of(size):
@@ -38,11 +38,12 @@ def test_in_endings_the_engine_finds_the_exact_result(size):
             assert found.plies == (1000 - abs(true) if true else None)
 
 
-def test_even_at_depth_one_no_win_by_fours_is_missed():
-    analyst, lengths = analyst_of(NINE), []
+@BOTH_ENGINES
+def test_even_at_depth_one_no_win_by_fours_is_missed(size):
+    analyst, lengths = analyst_of(size), []
     for seed in range(60):
-        position = random_position(NINE, 26, seed)
-        if not wins_by_fours(NINE, *sides_of(position)):
+        position = random_position(size, 26, seed)
+        if not wins_by_fours(size, *sides_of(position)):
             continue
         found = analyst.analyse(position, Request(Limit(depth=1))).moves[0]
         assert found.value == 1
@@ -56,17 +57,18 @@ def test_even_at_depth_one_no_win_by_fours_is_missed():
     assert max(lengths) >= 9
 
 
-def test_an_open_three_is_stopped_or_met_with_a_four():
-    analyst, met = analyst_of(NINE), 0
+@BOTH_ENGINES
+def test_an_open_three_is_stopped_or_met_with_a_four(size):
+    analyst, met = analyst_of(size), 0
     for seed in range(150):
-        position = random_position(NINE, 11, seed, spread=2)
+        position = random_position(size, 11, seed, spread=2)
         marks, mark, other = sides_of(position)
-        if not has_double(NINE, marks, other) or winning_cells(NINE, marks, other):
+        if not has_double(size, marks, other) or winning_cells(size, marks, other):
             continue
 
         def answers(cell, marks=marks, mark=mark, other=other):
             after = put(marks, cell, mark)
-            return bool(winning_cells(NINE, after, mark)) or not has_double(NINE, after, other)
+            return bool(winning_cells(size, after, mark)) or not has_double(size, after, other)
 
         if any(map(answers, position.moves())):
             met += 1
@@ -75,10 +77,11 @@ def test_an_open_three_is_stopped_or_met_with_a_four():
     assert met > 15
 
 
-def test_a_win_that_the_engine_announces_can_be_proved():
-    analyst, announced = analyst_of(NINE), 0
+@BOTH_ENGINES
+def test_a_win_that_the_engine_announces_can_be_proved(size):
+    analyst, announced = analyst_of(size), 0
     for seed in range(25):
-        position = random_position(NINE, 10, seed, spread=2)
+        position = random_position(size, 10, seed, spread=2)
         found = analyst.analyse(position, Request(Limit(nodes=10_000))).moves[0]
         if found.plies and found.plies <= 9:
             announced += 1
@@ -99,10 +102,11 @@ def test_boards_of_extreme_sizes_are_played_to_the_end(size):
 
 
 @pytest.mark.portable
-def test_the_interpreter_searches_as_compiled_code_does():
-    position = random_position(NINE, 14, 3, spread=3)
+@BOTH_ENGINES
+def test_the_interpreter_searches_as_compiled_code_does(size):
+    position = random_position(size, 14, 3, spread=3)
     answers = [
-        analyst_of(NINE).analyse(position, Request(Limit(depth=2), top=2, compiled=mode)).to_json()
+        analyst_of(size).analyse(position, Request(Limit(depth=2), top=2, compiled=mode)).to_json()
         for mode in (True, False)
     ]
     assert answers[0] | {"seconds": 0} == answers[1] | {"seconds": 0}

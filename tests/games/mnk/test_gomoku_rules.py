@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from games.mnk.literal_rules import Board
+from games.mnk.boards import crowded, literal
 
 import plywise
 from plywise import games
@@ -15,31 +15,6 @@ from plywise.games.mnk.rules import set_up
 from plywise.search.count import perft
 
 RULES = ["freestyle", "standard", "renju"]
-
-
-def literal(game, position):
-    return Board(game.notation.diagram(position), game.notation.view(position)["rule"])
-
-
-def crowded(game, stones, seed, fours=False):
-    """An unfinished game in which each side keeps to a cluster, so that threats abound."""
-    rng, position = random.Random(seed), game.notation.start()
-    side = position.geometry.columns
-    homes = [(rng.uniform(1, side - 2), rng.uniform(1, side - 2)) for _ in "XO"]
-    for _ in range(stones):
-        row, column = homes[position.player]
-        marks = "".join(game.notation.diagram(position))
-        cells = [cell for cell, mark in enumerate(marks) if mark == "."]
-        cells.sort(
-            key=lambda cell: abs(cell // side - row) + abs(cell % side - column) + rng.gauss(0, 2.5)
-        )
-        for cell in cells:
-            after = position.play(cell)
-            quiet = fours or not line_counts.lacking(after.their_lines, 1)
-            if quiet and not position.foul(cell) and after.outcome() is None:
-                position = after
-                break
-    return position
 
 
 def with_black(stones, white=""):
@@ -144,9 +119,10 @@ def test_in_endings_the_engine_and_the_solver_find_the_true_result(rule):
     assert decided >= 3
 
 
+@pytest.mark.parametrize("side", [8, 9], ids=["generic engine", "Gomoku's own"])
 @pytest.mark.parametrize("rule", ["standard", "renju"])
-def test_an_announced_win_holds_against_every_defence(rule):
-    game, announced = games.find(f"gomoku:8,{rule}"), 0
+def test_an_announced_win_holds_against_every_defence(rule, side):
+    game, announced = games.find(f"gomoku:{side},{rule}"), 0
     analyst = game.analyst()
 
     def holds(position, plies):

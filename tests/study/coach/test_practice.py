@@ -85,7 +85,7 @@ def test_the_terminal_shows_the_refutation_of_a_wrong_answer(shallow):
     ("game", "start", "error", "answer"),
     [
         ("backgammon", "4HPwATDgc/ABMA 31", "24/23 6/3", "8/5 6/5"),
-        ("gomoku", "h8 a1 i8 a2 j8 a3 k8 g8", "o15", "l8"),
+        ("gomoku", "h8 a1 i8 a2 j8 a3 k8 a4", "o15", "l8"),
     ],
 )
 def test_each_games_errors_become_puzzles(shallow, game, start, error, answer):

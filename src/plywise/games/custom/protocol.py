@@ -41,6 +41,7 @@ CONSTANTS = (
     "ordered_moves",
     "quiescence_depth",
     "quiescence_width",
+    "futility_margin",
 )
 
 

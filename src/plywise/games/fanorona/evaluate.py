@@ -8,9 +8,9 @@ import math
 import numpy as np
 
 from plywise import jit
-from plywise.games.fanorona.board.bitboards import POINTS, STRONG, around, threats
+from plywise.games.fanorona.board.bitboards import STRONG, around, threats
 from plywise.games.fanorona.board.board import Board
-from plywise.games.fanorona.weights import HIDDEN, INPUTS, STAGE_ENDS, UNIT
+from plywise.games.fanorona.weights import HIDDEN, INPUTS, PLANE_BITS, STAGE_ENDS, UNIT
 
 
 def stage(own: int, other: int, board: Board) -> int:
@@ -76,7 +76,7 @@ def _correction(own: int, other: int, board: Board, row: int) -> float:
     for plane in range(len(inputs)):
         points = inputs[plane]
         while points:
-            feature = np.uint64(plane * POINTS + jit.lowest(points))
+            feature = np.uint64(plane * PLANE_BITS + jit.lowest(points))
             points &= points - 1
             for unit in range(HIDDEN):
                 sums[unit] += weights.hidden[feature, unit]

@@ -29,6 +29,7 @@ class Position(NamedTuple):
         repetitions = 3
         full_depth_moves = 3
         quiescence_width = 3
+        futility_margin = 0.07
 
     @property
     def empty(self) -> int:

@@ -6,7 +6,6 @@ import numpy as np
 
 from plywise import jit
 from plywise.errors import InputError
-from plywise.games.fanorona.board.bitboards import POINTS
 from plywise.learning import weights
 
 SHIPPED = Path(__file__).with_name("weights.json")
@@ -33,8 +32,9 @@ STAGE_ENDS = (6, 9, 14, 22)
 """The most stones on the board in each stage of the game but the opening."""
 SHAPE = (2 * (len(STAGE_ENDS) + 1), len(FEATURES))
 
-PLANES, HIDDEN = 6, 128
-INPUTS = PLANES * POINTS
+PLANES, PLANE_BITS, HIDDEN = 6, 49, 128
+"""The network's inputs are bitboards, laid end to end."""
+INPUTS = PLANES * PLANE_BITS
 UNIT = 512
 """The integer that stands for 1 in the network."""
 LARGEST_WEIGHT = 2
@@ -71,7 +71,7 @@ def parameters_of(stored: weights.Weights) -> Parameters:
     columns = [stored.array(name, SHAPE[:1], np.float64, _LARGEST) for name in FEATURES]
     parameters = Parameters(linear=np.stack(columns, axis=1))
     if stored.arrays.keys() & {"points", "hidden", "output"}:
-        parameters.points = int(stored.array("points", (1,), np.int64, 2**POINTS)[0])
+        parameters.points = int(stored.array("points", (1,), np.int64, 2**PLANE_BITS)[0])
         for name in ("hidden", "output"):
             room = getattr(parameters, name)
             room[:] = stored.array(name, room.shape, room.dtype, LARGEST_WEIGHT * UNIT)

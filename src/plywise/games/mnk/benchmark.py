@@ -8,7 +8,7 @@ from plywise.base.game_type import GameType
 from plywise.game import Limit, Request
 from plywise.games import built_in
 
-GOMOKU_DEPTH = 11
+GOMOKU_DEPTH = 16
 PROVED_SIZES = ("5,5,4", "6,5,4")
 
 

@@ -1,4 +1,4 @@
-"""The m,n,k analyst: the generic engine, a full search for fours at the root, and `rules`."""
+"""The m,n,k analyst: an engine, a full search for fours at the root, and `rules`."""
 
 import random
 import time
@@ -14,9 +14,12 @@ from plywise.errors import InputError
 from plywise.game import MAX_DEPTH, Analysis, Candidate, Limit, Report, Request, own_key
 from plywise.games.mnk import RULES, line_counts, threats, tictactoe, vcf
 from plywise.games.mnk.geometry import MAX_CELLS
+from plywise.games.mnk.gomoku import engine as gomoku
+from plywise.games.mnk.gomoku import patterns
 from plywise.games.mnk.notation import EMPTY, forbidden_cells, marks_of
 from plywise.games.mnk.rules import Position
 from plywise.search import hooks
+from plywise.search.engine.levels import LEVELS
 from plywise.search.findings import Findings, Line
 
 OVERSIGHTS = {1: 0.5, 2: 0.25, 3: 0.06}
@@ -28,8 +31,8 @@ MOST_FOURS = 4_000_000
 MOST_INTERPRETED_FOURS = 20_000
 FEW_FOURS = 20_000
 """Until a depth takes more than this, the search for fours goes on whatever the time."""
-FOURS_TIME_SHARE = 0.5
-FOURS_A_SECOND = 1_000_000
+FOURS_TIME_SHARE = 0.2
+FOURS_A_SECOND = 500_000
 """For each second allowed, since the time is looked at only between depths."""
 FAILURE_SLOTS = 2**16
 
@@ -51,6 +54,7 @@ class RuleAnalysis(Analysis):
 class MnkAnalyst(Analyst):
     def __init__(self, game: GameType) -> None:
         super().__init__(game)
+        self._gomoku = gomoku.GomokuEngine()
         if self.notation.start().game_name() == "tictactoe":
             self.algorithms = (*self.algorithms, "rules")
 
@@ -73,9 +77,24 @@ class MnkAnalyst(Analyst):
             return super().search(position, request)
         return self._with_vcf(position, request)
 
+    def find(self, position: Position, request: Request) -> Findings:
+        """Gomoku has an engine of its own, but the weaker levels are the generic one's."""
+        full_strength = request.algorithm == "engine" and request.level not in LEVELS
+        if full_strength and gomoku.suits(position.geometry):
+            return self._gomoku.search(position, request)
+        return super().find(position, request)
+
+    def reset(self) -> None:
+        super().reset()
+        self._gomoku = gomoku.GomokuEngine()
+
     def warm(self) -> None:
         start = self.notation.start()
-        self.analyse(start, Request(Limit(depth=1)))
+        for level in (None, max(LEVELS)):
+            self.analyse(start, Request(Limit(depth=1), level=level))
+        if gomoku.suits(start.geometry):
+            for rule in range(len(RULES)):  # A Gomocup manager names the rule only with a move.
+                patterns.shape_table(rule)
         vcf.find_win.prepare(start, True, 1, 1, np.empty(0, np.int64), np.empty(0, np.int64))
 
     def hints(self, session: Session, request: Request) -> list[str]:
@@ -117,7 +136,7 @@ class MnkAnalyst(Analyst):
         allowed = limit.seconds()
         win, spent = _root_vcf(position, request.compiled, allowed)
         if allowed and not limit.clock:
-            limit = replace(limit, time=max(allowed - spent, allowed * FOURS_TIME_SHARE))
+            limit = replace(limit, time=max(allowed - spent, allowed / 2))
         if win:
             limit = replace(limit, depth=min(len(win), limit.depth or MAX_DEPTH))
         analysis = super().search(position, replace(request, limit=limit))

@@ -2,9 +2,9 @@
 
 Its inputs are (piece, whose, square) from each side's perspective, with the board mirrored so that
 this side's king is on the right. It also gets a summary of the classical evaluation: each side's
-mobility, threats, attack, pawns and lead. Those would take far more games to learn from the squares.
-Both perspectives share one hidden layer, with a squared clipped ReLU.
-All of it is integer arithmetic, so every processor gives the same result.
+mobility, threats, attack, pawns and lead. Those would take far more games to learn from the
+squares. Both perspectives share one hidden layer, with a squared clipped ReLU. All of it is integer
+arithmetic, so every processor gives the same result.
 
 An accumulator remembers the board that it was last computed for, and is updated by the squares that
 differ. The search's next position is seldom more than a few squares from its last, and castling,

@@ -8,7 +8,15 @@ from plywise import jit
 from plywise.games.fanorona import evaluate, weights
 from plywise.games.fanorona.board.bitboards import POINTS
 from plywise.games.fanorona.board.board import Board
-from plywise.games.fanorona.weights import FEATURES, HIDDEN, INPUTS, LARGEST_WEIGHT, SHAPE, UNIT
+from plywise.games.fanorona.weights import (
+    FEATURES,
+    HIDDEN,
+    INPUTS,
+    LARGEST_WEIGHT,
+    PLANE_BITS,
+    SHAPE,
+    UNIT,
+)
 from plywise.jit import Array
 from plywise.learning.network import END, Network, Sparse
 from plywise.learning.optimiser import Optimiser
@@ -33,7 +41,7 @@ def _encode(
         for plane in range(len(planes)):
             points = planes[plane]
             while points:
-                active[index, count] = plane * POINTS + jit.lowest(points)
+                active[index, count] = plane * PLANE_BITS + jit.lowest(points)
                 count += 1
                 points &= points - 1
 

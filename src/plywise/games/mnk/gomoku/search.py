@@ -22,13 +22,13 @@ PLY = 16
 """Depths are in sixteenths of a move."""
 DEFENCE_COST = 8
 """The depth that the answer to a three takes. The answer to a four takes none."""
-THREAT_HORIZON = 24
+THREAT_HORIZON = 16
 """A three is answered until this far past the depth limit."""
 LOGIT_REDUCTION = 11.0
 """For each unit by which a move's logit is below the best."""
 LATE_REDUCTION = 8.0
 """For each unit of the logarithm of its place in the order."""
-PRUNING_DEPTH = 36
+PRUNING_DEPTH = 24
 """A move that is reduced to this far past the depth limit is left out."""
 KILLER_BONUS = 1.0
 FUTILITY_MARGIN = 0.1
