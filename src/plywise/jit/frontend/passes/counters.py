@@ -31,7 +31,8 @@ class Counters:
         """Where each routine counts when it has no block within its caller's."""
         self.total = 0
         self._unfinished: set[Routine] = set()
-        for routine in routines:
+        # A circle of calls is cut where it closes. From an inline routine, that is in a cold one.
+        for routine in sorted(routines, key=lambda one: "inline" not in one.marks):
             self.homes[routine] = self.total
             self.total += self._size(routine)
         if self.total > machine.MAX_COUNTERS:

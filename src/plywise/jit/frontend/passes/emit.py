@@ -85,6 +85,8 @@ class Call(NamedTuple):
     """Where the callee's begin: among the caller's if it `is_nested`, and else among all."""
     is_nested: bool = False
     is_rare: bool = False
+    closes_circle: bool = False
+    """If so, the caller checks the stack. Nested routines do not, once they are specialised."""
 
 
 class Tier(Protocol):
@@ -153,8 +155,8 @@ class _Function:
             )
         if self._tier.counts_calls(self._version):
             self._count_one(_constant(0))
-        if routine.recursive:
-            self._call_routine(None, self._linker.routine(machine.check_stack), [])
+        if routine.recursive and (self._version.is_baseline or not routine.is_nested):
+            self._check_stack()
         dispatch = len(self._lines)
         self._statements(routine.tree.body)
         self._return(Operand("zeroinitializer", self._result))
@@ -167,6 +169,9 @@ class _Function:
         head = f"define {linkage} {signature(version)} {version.attribute} {_ATTRIBUTES} {{"
         slots = [f"%{name}.slot = alloca {kind}" for name, kind in self._slots.items()]
         return "\n".join([head, *slots, *self._lines, "}"])
+
+    def _check_stack(self) -> None:
+        self._call_routine(None, self._linker.routine(machine.check_stack), [])
 
     def _count_one(self, offset: Operand) -> None:
         counters = Operand("%counters", WORD)
@@ -517,6 +522,8 @@ class _Function:
         if call is None:
             self._deoptimise()
             return Operand("undef", _type_of(callee.tree.returns))
+        if call.closes_circle:
+            self._check_stack()
         version, given = (
             call.version,
             [self._converted(*pair) for pair in zip(given, kinds, strict=True)],

@@ -21,6 +21,8 @@ from plywise.jit.structs import Array
 
 HOT_CALLS = 8
 """Of one routine from one place, for it to be specialised there."""
+_INLINING_LIMIT = '"function-inline-threshold"="1000"'
+"""Four times LLVM's own, since most of a callee's tests of kinds vanish when it is inlined."""
 _MOST_WEIGHT = 2**30
 
 
@@ -108,7 +110,8 @@ class Specialised:
             block = self._counts[self._counters.homes[callee] :]
         block = block[: self._counters.sizes[callee]]
         if callee.is_always_inlined or block[0] >= HOT_CALLS:
-            return Call(self._version(callee, block))
+            closes_circle = bool(node and callee.is_nested and not is_nested)
+            return Call(self._version(callee, block), closes_circle=closes_circle)
         if "cold" in callee.marks and caller.routine.is_nested and is_nested and not block[0]:
             return None
         return Call(self._declared(callee), self._counters.homes[callee], is_rare=True)
@@ -124,8 +127,7 @@ class Specialised:
             block = np.zeros_like(block)
         key = routine, ((block > 0).astype(np.int8) + (block >= HOT_CALLS)).tobytes()
         if key not in self._versions:
-            inlining = "alwaysinline" if "inline" in routine.marks else ""
-            attribute = inlining or "inlinehint" * routine.is_nested
+            attribute = "alwaysinline" if "inline" in routine.marks else _INLINING_LIMIT
             symbol = f"{routine.symbol}.{len(self._versions)}"
             version = Version(
                 routine, symbol, bool(len(block)), attribute, False, is_baseline=False

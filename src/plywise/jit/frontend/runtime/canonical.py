@@ -27,6 +27,7 @@ from plywise.jit.frontend.runtime.machine import (
     Value,
     allocate,
     bits_of,
+    cold,
     linked,
     load,
     register,
@@ -75,6 +76,7 @@ def move_code(move: Value) -> int:
     return SHORT_CODE << CODE_BITS | move if is_short(move) else _larger_code(move)
 
 
+@cold
 def _larger_code(move: Value) -> int:
     if kind(move) == NARROW:
         return plain(move) >> 1
@@ -101,7 +103,17 @@ def _part(value: Value, within: int) -> int:
     """`within` is a linked list of the objects that hold the value."""
     if is_small(value):
         return value >> 1
-    return CHARACTER_HASH + (value >> 8) if kind(value) == CHARACTER else _larger(value, within)
+    if kind(value) == CHARACTER:
+        return CHARACTER_HASH + (value >> 8)
+    return _of_short(value) if is_short(value) else _larger(value, within)
+
+
+@inline
+def _of_short(short: Value) -> int:
+    total = SEQUENCE_HASH
+    for index in range(tuples.short_length(short)):
+        total += mix((tuples.short_item(short, index) >> 1) + STRIDE * (index + 1))
+    return mix(total)
 
 
 def _holds(within: int, record: Value) -> bool:

@@ -55,10 +55,10 @@ _XXHASH_5, _TUPLE_SALT = 2870177450012600261, 3527539
 
 @inline
 def truth(value: Value) -> bool:
-    if kind(value) == BOOL:
-        return value != FALSE
     if is_small(value):
         return value != 0
+    if kind(value) == BOOL:
+        return value != FALSE
     if is_sequence(value):
         return length(value) != 0
     return value != NONE and (kind(value) == CHARACTER or _truth(value))

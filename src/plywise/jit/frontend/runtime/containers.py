@@ -196,10 +196,12 @@ def delete(container: Value, key: Value) -> None:
 
 @inline
 def contains(container: Value, wanted: Value) -> bool:
-    if is_sequence(container) and (kind(container) != STRING or kind(wanted) == CHARACTER):
-        return comparison.index_in(container, wanted, 0) >= 0
     if is_table(container):
         return tables.find(container, wanted) != 0
+    if is_sequence(container) and (kind(container) != STRING or kind(wanted) == CHARACTER):
+        return comparison.index_in(container, wanted, 0) >= 0
+    if is_short(container) and is_small(wanted):
+        return tuples.short_holds(container, wanted)
     return _contains(container, wanted)
 
 

@@ -108,7 +108,7 @@ def token_of(key: Value) -> int:
 
 @inline
 def _first_slot(token: int, capacity: int) -> int:
-    return shr(token * GOLDEN, 32) & 2 * capacity - 1
+    return shr(token * GOLDEN, 32) * 2 * capacity >> 32
 
 
 @inline

@@ -35,6 +35,14 @@ def short_item(short: Value, index: int) -> Value:
 
 
 @inline
+def short_holds(short: Value, integer: Value) -> bool:
+    found = False
+    for index in range(short_length(short)):
+        found = found or short_item(short, index) == integer
+    return found
+
+
+@inline
 def short_slice(short: Value, start: int, stop: int) -> Value:
     count = max(stop - start, 0)
     return (short >> 8 * start + 8 & (1 << 8 * count) - 1) << 8 | SHORT + 2 * count
