@@ -133,6 +133,7 @@ def play(
         analyst.check(request)
         terminal = _Terminal(session, analyst, request, _humans(session, str(side)), tutor)
         if opponent is not None:
+            assert isinstance(session.game, GameType)
             terminal.opponent = stack.enter_context(closing(Opponent(session.game, opponent)))
         try:
             terminal.run()

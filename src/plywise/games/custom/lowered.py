@@ -45,7 +45,7 @@ _HOOK_BODIES = {
     "features": "position.{}()",
 }
 """What the machine runs for each hook that a search can call."""
-_WHY = {
+_WHY: dict[type[BaseException], str] = {
     machine.TooWide: "an integer that is too large",
     machine.Mutation: "changing a position or a global, as a cache does",
     machine.OutOfFuel: "a very long loop",
@@ -131,7 +131,8 @@ class Lowered:
             code = textwrap.shorten(linecache.getline(file, line), 60, placeholder=" ...")
             return Obstacle(file, line, what or f"{why}, in `{code}`")
         method = _METHODS.get(failure.entry) or list(HOOK_NUMBERS)[failure.hook]
-        return Obstacle(*self._last.root.code_of(method), f"in {method}(), {why}")
+        file, line = self._last.root.code_of(method)
+        return Obstacle(file, line, f"in {method}(), {why}")
 
 
 def _choices(position: Handle, room: jit.Array) -> list[int]:

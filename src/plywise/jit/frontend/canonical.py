@@ -96,7 +96,7 @@ def move_code(move: object) -> int:
         return int(move)
     if type(move) is tuple and (word := short_tuple(move)):
         return SHORT_CODE << CODE_BITS | word
-    return HASHED_CODE << CODE_BITS | fingerprint(move) & (2**CODE_BITS - 1)
+    return HASHED_CODE << CODE_BITS | fingerprint(move) & ((1 << CODE_BITS) - 1)
 
 
 def is_own_code(code: int) -> bool:

@@ -136,7 +136,8 @@ class Executable:
             return tiers.Specialised(self._baseline, counts, _prefix(key)).text()
 
         with self._as_compile_error():
-            own.entries = self._specialised = _entry_points(key, write, True)
+            self._specialised = _entry_points(key, write, True)
+        own.entries[:] = self._specialised
         vars(self).pop("_baseline", None)
 
     @cached_property
@@ -155,7 +156,7 @@ class Executable:
     def _new_machine(self) -> Machine:
         words = np.zeros(ARENA_BYTES // machine.WORD + machine.MAX_COUNTERS, np.int64)
         made = Machine(address=words.ctypes.data, words=words, reals=words.view(np.float64))
-        made.entries = self._specialised or _entry_points(
+        made.entries[:] = self._specialised or _entry_points(
             self._key, lambda: self._baseline.text(), False
         )
         count = len(self.program.constants)

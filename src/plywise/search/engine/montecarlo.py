@@ -181,7 +181,7 @@ class MonteCarloEngine(MonteCarlo):
     def findings(self, position: Game, top: int) -> Findings:
         found, root = super().findings(position, top), self.tree.nodes[0]
         children = self.tree.nodes[root.first : root.first + root.children]
-        by_move = dict(zip(children.move.tolist(), range(len(children)), strict=True))
+        by_move = dict(zip(children["move"].tolist(), range(len(children)), strict=True))
 
         def counted(lines: list[Line]) -> Iterable[Line]:
             for line in lines:

@@ -52,7 +52,8 @@ class Engine:
             moves = hooks.choices(position)
             known |= {move: 0.0 for move in moves if hooks.key(position.play(move)) in drawing}
         self._monte_carlo.known = {} if position.player == CHANCE else known
-        counts = limit.nodes, level and level.simulations, SIMULATIONS_A_DEPTH * (limit.depth or 0)
+        by_level = level.simulations if level else None
+        counts = limit.nodes, by_level, SIMULATIONS_A_DEPTH * (limit.depth or 0)
         rest = Limit(
             time=seconds and max(seconds - proof.seconds, seconds / 2),
             nodes=min(filter(None, counts), default=None),
@@ -67,7 +68,7 @@ class Engine:
     def _prove(self, position: Game, request: Request, level: levels.Level | None) -> Findings:
         """With no depth asked for, it values every move, so as to find all that lose."""
         limit, seconds = request.limit, request.limit.seconds()
-        depth = min(filter(None, (limit.depth, level and level.depth)), default=None)
+        depth = min(filter(None, (limit.depth, level.depth if level else None)), default=None)
         if seconds:
             seconds *= 5 * PROVING_SHARE if limit.depth else PROVING_SHARE
         elif not (limit.depth or limit.nodes):

@@ -106,7 +106,7 @@ class PatternNetwork(jit.Struct):
 
 
 def _inner(board: Board, cell: int, direction: int) -> int:
-    return int(board.codes[cell, direction]) & INNER_CODES - 1
+    return int(board.codes[cell, direction] & INNER_CODES - 1)
 
 
 @jit.inline

@@ -64,7 +64,7 @@ def _lines(slots: int, exact: bool) -> _Lines:
         found = (shapes == DEAD) & (count > int(shape == OPEN_FOUR))
         shapes[found], ways[found] = shape, count[found]
     near = own[-2] | own[-1] | own[1] | own[2] | (shapes >= OPEN_TWO)
-    return _Lines(shapes, ways, run > 5, near)
+    return _Lines(shapes, ways, np.greater(run, 5), near)
 
 
 def _as_seen_by(side: int, slots: int) -> Array:
@@ -112,7 +112,7 @@ def _threat_table() -> Array:
         NEAR: short.any(axis=0),
         SUSPECT: double | (threes > 1) | (short == _OVERLINE).any(axis=0),
     }
-    return np.sum([flag * cells for flag, cells in flags.items()], axis=0).astype(np.uint8)
+    return np.array(sum(flag * cells for flag, cells in flags.items()), np.uint8)
 
 
 THREATS = _threat_table()

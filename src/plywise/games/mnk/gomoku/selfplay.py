@@ -76,7 +76,7 @@ def _game(network: PatternNetwork, nodes: int, rng: random.Random) -> jit.Array:
     samples["stones"][:, : len(stones)] = stones
     samples["count"], samples["best"] = range(first, first + len(searches)), best_moves
     samples["value"] = lambda_returns(searches, LAMBDA, DISCOUNT)
-    return samples[~np.array(obvious)]  # The search never asks the network about those.
+    return samples.compress(~np.array(obvious))  # The search never asks the network about those.
 
 
 def _opening(rng: random.Random) -> list[int]:

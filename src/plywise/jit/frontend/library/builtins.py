@@ -99,7 +99,8 @@ def cast(kind: Dynamic, value: Dynamic) -> Dynamic:
 def deep_copy(value: Dynamic, memo: Dynamic = None) -> Dynamic:
     if not (memo is None or isinstance(memo, dict)):
         raise Unsupported
-    return records.deep_copy(value, {} if memo is None else memo)
+    copies: Dynamic = {} if memo is None else memo
+    return records.deep_copy(value, copies)
 
 
 @implements(primitives.replaced)

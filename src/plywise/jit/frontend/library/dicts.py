@@ -18,7 +18,7 @@ def put_all(table: Dynamic, more: Dynamic) -> None:
 
 @implements(dict)
 def to_dict(source: Dynamic = (), /, **named: Dynamic) -> Dynamic:
-    table = dicts.plain_copy(source) if isinstance(source, dict) else {}
+    table: Dynamic = dicts.plain_copy(source) if isinstance(source, dict) else {}  # type: ignore[arg-type]
     if not isinstance(source, dict):
         put_all(table, source)
     if named:

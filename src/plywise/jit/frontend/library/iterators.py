@@ -34,7 +34,7 @@ def numbered(iterable: Dynamic, start: Dynamic = 0) -> Iterator[Dynamic]:
 def zipped(*sources: Dynamic, strict: Dynamic = False) -> Iterator[Dynamic]:
     iterators = [iter(source) for source in sources]
     while iterators:
-        row = []
+        row: Dynamic = []
         for source in iterators:
             item = next(source, _END)
             if item is _END:

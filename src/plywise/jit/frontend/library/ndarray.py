@@ -86,7 +86,8 @@ class Array:
         if place >= 0:
             self._cells[place] = dtypes.cast(value, self._code)
         elif _is_advanced(key):
-            _write(self, *_chosen_places(self, key), value)
+            places, shape = _chosen_places(self, key)
+            _write(self, places, shape, value)
         else:
             part = _basic_view(self, key)
             _write(self, places_of(part), part.shape, value)

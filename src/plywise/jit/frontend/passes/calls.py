@@ -94,7 +94,7 @@ class Calls(Expressions):
         ):
             return self.refuse("super() among classes with several bases")
         base = bases[0] if bases else object
-        if name == "__init__" and base.__init__ is object.__init__:  # type: ignore[misc]
+        if name == "__init__" and base.__init__ is object.__init__:
             return self.constant(None)
         try:
             method = self.program.layout(base).member(name)

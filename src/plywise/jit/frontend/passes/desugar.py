@@ -85,7 +85,7 @@ class _Desugarer(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> Any:
         if type(node) in _REFUSED_STATEMENTS:
-            result: Any = ast.Expr(refused(_REFUSED_STATEMENTS[type(node)]))  # type: ignore[index]
+            result: Any = ast.Expr(refused(_REFUSED_STATEMENTS[type(node)]))
         else:
             result = super().visit(node)
         for new in result if isinstance(result, list) else [result]:
@@ -100,7 +100,7 @@ class _Desugarer(ast.NodeTransformer):
     # Functions.
 
     def definition(self, node: source.Definition) -> ast.FunctionDef:
-        body = node.body if isinstance(node.body, list) else [ast.Return(node.body)]
+        body: list[ast.stmt] = node.body if isinstance(node.body, list) else [ast.Return(node.body)]
         if hasattr(node, "lineno"):
             vars(body[0]).setdefault("lineno", node.lineno)
         node.args.defaults = [self.visit(default) for default in node.args.defaults]

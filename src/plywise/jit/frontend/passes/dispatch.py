@@ -285,8 +285,8 @@ class Dispatch:
             if isinstance(closure, Target):
                 text = replace(closure, leading=("callee",)).call(shape, arguments, program)
             else:
-                method = program.dispatcher("method", closure, shape)
-                text = method.call("values.item(callee, 1)", *arguments)
+                dispatcher = program.dispatcher("method", closure, shape)
+                text = dispatcher.call("values.item(callee, 1)", *arguments)
             found.append(
                 (
                     f"{_IS_CLOSURE} and values.item(callee, 0) == {number << 1}",

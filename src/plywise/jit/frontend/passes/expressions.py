@@ -104,7 +104,7 @@ class Expressions(Writer, ABC):
                 return self.closure(node)
             case syntax.Refused(what=what):
                 return self.refuse(what)
-        return self.refuse(_REFUSED.get(type(node), f"`{type(node).__name__}`"))  # type: ignore[arg-type]
+        return self.refuse(_REFUSED.get(type(node), f"`{type(node).__name__}`"))
 
     def read_only(self, node: ast.expr) -> str:
         known = (

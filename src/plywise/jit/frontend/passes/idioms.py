@@ -40,9 +40,9 @@ def rewritten(node: ast.Call, callee: object, fresh: Callable[[], str], loops: L
         return call(builtins.smaller if callee is min else builtins.larger, *arguments)
     if callee is deque and len(arguments) + len(node.keywords) > bool(arguments):
         return ast.Call(known(stand_ins.BoundedDeque), arguments, node.keywords)
-    names = [one.value for one in arguments if isinstance(one, ast.Constant)]
+    names = [str(one.value) for one in arguments if isinstance(one, ast.Constant)]
     if callee is operator.attrgetter and names and len(names) == len(arguments):
-        if all(part.isidentifier() for name in names for part in str(name).split(".")):
+        if all(part.isidentifier() for name in names for part in name.split(".")):
             return syntax.expression(
                 f"lambda owner: ({', '.join(f'owner.{one}' for one in names)})"
             )
@@ -50,8 +50,8 @@ def rewritten(node: ast.Call, callee: object, fresh: Callable[[], str], loops: L
         return ast.Call(ast.Attribute(first, "__replace__", ast.Load()), [], node.keywords)
     match callee, arguments:
         case _, [owner, ast.Constant(str(name)), value] if callee in (setattr, object.__setattr__):
-            target = ast.Attribute(owner, name, ast.Store())
-            return syntax.block([ast.Assign([target], value)], ast.Constant(None))
+            attribute = ast.Attribute(owner, name, ast.Store())
+            return syntax.block([ast.Assign([attribute], value)], ast.Constant(None))
         case _, [owner, ast.Constant(str(name))] if callee is getattr:
             return ast.Attribute(owner, name, ast.Load())
     match node:

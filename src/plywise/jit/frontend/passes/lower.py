@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from types import FunctionType
+from typing import cast
 
 from plywise.jit.errors import Obstacle, Place
 from plywise.jit.frontend import library
@@ -31,7 +32,7 @@ def lower(
     except Unpackable as what:
         program.site(*home, f"the position holds {what}")
     for name, entry in {**library.LINKED, **entries}.items():
-        _write_entry(program, name, entry)
+        _write_entry(program, name, cast(Entry, entry))
     _complete(program, dispatch, guessing=False)
     obstacles = [site for site in program.sites if site.what]
     # What is compiled from here on may never run, so an obstacle in it counts only if it does.
@@ -70,7 +71,12 @@ def _complete(program: Program, dispatch: Dispatch, guessing: bool) -> None:
 
 
 def _size(program: Program) -> tuple[int, ...]:
-    parts = (program.dispatchers, program.layouts, program.callables, program.closures)
+    parts: tuple[Sized, ...] = (
+        program.dispatchers,
+        program.layouts,
+        program.callables,
+        program.closures,
+    )
     return (*map(len, parts), sum(len(layout.fields) for layout in program.layouts.values()))
 
 

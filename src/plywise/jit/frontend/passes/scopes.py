@@ -31,7 +31,8 @@ class Scope:
         shared = {name for scope in self.inner.values() for name in scope.free}
         self.cells = shared & {*self.variables}
         """Variables that live in the arena, since an inner function uses them."""
-        self.free = sorted(({one.id for one in names} | shared) & (outer - {*self.variables}))
+        used = {one.id for one in names} | shared
+        self.free: list[str] = sorted(used & (outer - {*self.variables}))
         """The cells that it takes from the functions around it."""
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 from inspect import Parameter
 from types import FunctionType
+from typing import Any
 
 from plywise.jit.frontend.passes import syntax
 from plywise.jit.frontend.passes.desugar import UNKNOWN
@@ -294,7 +295,7 @@ class FunctionLowering(Loops):
         parts, parameters = [self.slot(name) for name in scope.free], []
         positional = [*given.posonlyargs, *given.args]
         defaults = [None] * (len(positional) - len(given.defaults)) + given.defaults
-        declared = [
+        declared: list[tuple[ast.arg | None, ast.expr | None, Any]] = [
             (*pair, Parameter.POSITIONAL_OR_KEYWORD)
             for pair in zip(positional, defaults, strict=True)
         ]

@@ -140,9 +140,8 @@ class Writer:
             is_set = isinstance(node, ast.Set) and isinstance(items, tuple)
             return tuple(dict.fromkeys(items)) if is_set else items  # type: ignore[call-overload]
         if isinstance(node, ast.Dict) and all(node.keys):
-            keys, items = (
-                self.known(ast.Tuple(one, ast.Load())) for one in (node.keys, node.values)
-            )  # type: ignore[arg-type]
+            keys = self.known(ast.Tuple([key for key in node.keys if key], ast.Load()))
+            items = self.known(ast.Tuple(node.values, ast.Load()))
             if isinstance(keys, tuple) and isinstance(items, tuple):
                 return dict(zip(keys, items, strict=True))
         return self.known(node)

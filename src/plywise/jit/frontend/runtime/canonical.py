@@ -61,7 +61,7 @@ from plywise.jit.frontend.runtime.values import (
 from plywise.jit.kernels import inline
 from plywise.jit.primitives import FIXED_POINT_LIMIT, FIXED_POINT_ONE
 
-_CODE_MASK = 2**CODE_BITS - 1
+_CODE_MASK = (1 << CODE_BITS) - 1
 
 
 @inline
