@@ -92,7 +92,7 @@ def test_a_bad_line_in_a_batch_answers_an_error_and_the_rest_still_run():
         ("analyse absent.py:Game", "cannot read absent.py"),
         ("count minesweeper", "no game tree"),
         ("count tictactoe --depth -1", "at least 0"),
-        ("tree tictactoe -o tree.png", ".svg, .dot or .json"),
+        ("tree tictactoe -o tree.gif", ".svg"),
         ("tree tictactoe --algorithm engine", "cannot be drawn"),
         ("tree tictactoe --order best", "typed tree"),
         ("play tictactoe --side purple", "choose X, O"),

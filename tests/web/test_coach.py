@@ -136,7 +136,7 @@ def puzzles(tmp_path_factory):
         store(f"(;GM[6]PW[Ann]PB[Ben]DT[2025-01-01]{wrong_take})", depth=2)
         store(played("backgammon", ["24/23 6/3"], "4HPwATDgc/ABMA 31"), depth=2)
         store(pgn(FOOLS_MATE))
-        store(played("gomoku", ["o15"], "h8 a1 i8 a2 j8 a3 k8 g8"), depth=6)
+        store(played("gomoku", ["o15"], "h8 a1 i8 a2 j8 a3 k8 a4"), depth=6)
         store(played("fanorona", ["a1-a2A"], "........./...B...../B.B....../........./W.......W w"))
         store(played("minesweeper", ["1 3"], "1*.*/11../00..", ["Ann"]))
         for game in ("backgammon", "chess", "gomoku", "fanorona", "minesweeper"):

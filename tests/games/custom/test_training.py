@@ -146,7 +146,7 @@ def test_weights_that_lose_their_match_do_not_replace_the_old(heap, home, monkey
 
 
 def test_one_player_with_chance_and_a_wide_score_learns_that_score(home):
-    plywise.train(Harvest, games=1500, workers=1)
+    plywise.train(Harvest, games=3000, workers=1)
     found = plywise.analyse(Harvest(60, 3, "dry", 0), depth=1)
     assert (found.method, found.best, found.value) == ("learned", "dry", pytest.approx(150, abs=15))
 

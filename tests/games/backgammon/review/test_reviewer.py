@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,7 @@ from plywise import games
 from plywise.base.judge import judge_of
 from plywise.base.review import Problem
 from plywise.base.reviewer import reviewer_of
+from plywise.errors import LimitError
 from plywise.game import Limit, Request
 from plywise.games.backgammon.records import sgf
 from plywise.study.review import Upload
@@ -129,10 +131,11 @@ def test_a_damaged_file_gives_sound_positions_or_problems(as_sgf, changes):
     for share, symbol in changes:
         place = int(share * len(text))
         text = text[:place] + symbol + text[place + 1 :]
-    for item in reviewer.read(text, {}):
-        if not isinstance(item, Problem):
-            for event in item.events:
-                GAME.notation.check(event.position)
+    with suppress(LimitError):  # The damage may lengthen the match past its limit.
+        for item in reviewer.read(text, {}):
+            if not isinstance(item, Problem):
+                for event in item.events:
+                    GAME.notation.check(event.position)
 
 
 @pytest.mark.parametrize(

@@ -177,8 +177,9 @@ export async function open({ params, signal, show }) {
     { class: "panel" },
     h("h1", { class: "unseen" }, "Search tree"),
     form,
-    results,
+    // Above the results, whose height changes when a press here ends an edit and starts a search.
     row(["svg", "png", "pdf"].map(saveButton)),
+    results,
   );
   show("Search tree", h("section", { class: "tree-page" }, player.element, panel));
   await search();
