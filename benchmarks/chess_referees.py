@@ -108,7 +108,7 @@ def verdicts(arguments):
                 while len(theirs) < JUDGED_MOVES and (game := chess.pgn.read_game(file)):
                     theirs += stockfish_verdicts(engine, game, arguments.depth)
                     for nnue, found in ours.items():
-                        review = plywise.review(
+                        review = plywise.review_games(
                             Upload(name, str(game).encode()), workers=1, nnue=nnue
                         )
                         found += [move.verdict for move in review.games[0].moves]
