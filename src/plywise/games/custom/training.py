@@ -29,8 +29,11 @@ DEFAULT_MINUTES = 10.0
 MEASURING_SHARE = 0.08
 """Of the CPU time, for the match at the end."""
 PAIRS = (5, 100)
-MOVE_SECONDS = (0.002, 0.01, 0.05)
-"""In that match: the least, the usual and the most."""
+MOVE_SECONDS = (0.002, 0.05)
+"""In that match: the least and the most."""
+NETWORKS_MOVE_SECONDS = 0.01
+"""Two networks gain alike from time, so they play more and quicker games. The untrained engine's
+MCTS gains much more from it than a poor network does, so quick games would admit such a network."""
 
 
 class PortableRules:
@@ -109,7 +112,8 @@ class RulesTrainer(ValueTrainer):
     def _measure(self, run: Run, opponent: Arrays, name: str) -> Json:
         """Plays the engine with the champion's weights against another, at equal time."""
         lesson, budget = self.lesson(run), MEASURING_SHARE * run.cpu_seconds
-        least, usual, most = MOVE_SECONDS
+        least, most = MOVE_SECONDS
+        usual = NETWORKS_MOVE_SECONDS if opponent else most
         # Slow rules need the time to see at least a move or two ahead.
         least = max(least, 4 * run.curve[-1]["game_seconds"] / lesson.moves)
         pairs = min(max(int(budget / (2 * lesson.moves * max(least, usual))), PAIRS[0]), PAIRS[1])
