@@ -2,7 +2,8 @@
 
     python benchmarks/search.py [interpreted] [openspiel] [easyai]
 
-A node is a position that the search visits, whoever searches.
+A node is a position that the search visits, whoever searches. Our Connect Four is a pair of
+bitboards and the peers' are arrays, so only `interpreted` compares like with like.
 """
 
 import time
@@ -35,21 +36,7 @@ def interpreted(arguments):
 def openspiel(arguments):
     if not (spiel := module("pyspiel", "open_spiel")):
         return
-    from open_spiel.python.algorithms.minimax import alpha_beta_search
-
-    game, visits = spiel.load_game("connect_four"), []
-
-    def search():
-        alpha_beta_search(game, value_function=lambda state: 0.0, maximum_depth=12)
-
-    taken, clone = seconds(search), spiel.State.clone
-    spiel.State.clone = lambda state: visits.append(1) or clone(state)
-    search()
-    spiel.State.clone = clone
-    ours = rate("alphabeta", depth=14)
-    compare("alpha-beta", ours, "OpenSpiel", len(visits) / taken, "nodes a second")
-
-    count = 100_000
+    game, count = spiel.load_game("connect_four"), 100_000
     bot = spiel.MCTSBot(game, spiel.RandomRolloutEvaluator(1, 0), 1.4, count, 1000, False, 0, False)
     theirs = count / seconds(lambda: bot.step(game.new_initial_state()))
     compare("MCTS", rate("mcts", nodes=count), "OpenSpiel", theirs, "simulations a second")
