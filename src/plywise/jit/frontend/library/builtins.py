@@ -11,6 +11,7 @@ from plywise.jit.frontend.library.registry import MISSING, Dynamic, implements
 from plywise.jit.frontend.runtime import (
     comparison,
     containers,
+    iteration,
     lists,
     operators,
     records,
@@ -21,7 +22,7 @@ from plywise.jit.frontend.runtime.machine import Unsupported
 from plywise.jit.kernels import inline
 
 implements(len)(containers.size)
-implements(next)(containers.advance)
+implements(next)(iteration.advance)
 implements(abs, operator.abs)(operators.absolute)
 implements(copy.copy)(records.copy)
 implements(hash)(comparison.python_hash)
@@ -119,18 +120,18 @@ def to_bool(value: Dynamic = False) -> bool:
 @implements(list)
 @inline
 def to_list(items: Dynamic = MISSING) -> Dynamic:
-    return [] if items is MISSING else containers.to_list(items)
+    return [] if items is MISSING else iteration.to_list(items)
 
 
 @implements(tuple)
 @inline
 def to_tuple(items: Dynamic = ()) -> Dynamic:
-    return containers.to_tuple(items)
+    return iteration.to_tuple(items)
 
 
 @implements(deque)
 def to_deque(items: Dynamic = ()) -> Dynamic:
-    return containers.to_deque(items)
+    return iteration.to_deque(items)
 
 
 @implements(range)

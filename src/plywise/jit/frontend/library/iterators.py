@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from plywise.jit.frontend.library.registry import MISSING, Dynamic, implements
-from plywise.jit.frontend.runtime import containers
+from plywise.jit.frontend.runtime import iteration
 from plywise.jit.frontend.runtime.machine import Unsupported
 
 _END: Dynamic = NotImplemented
@@ -17,7 +17,7 @@ def _each(items: Dynamic) -> Iterator[Dynamic]:
 
 @implements(iter)
 def iterator(items: Dynamic) -> Dynamic:
-    return items if containers.is_generator(items) else _each(items)
+    return items if iteration.is_generator(items) else _each(items)
 
 
 @implements(reversed)

@@ -5,9 +5,9 @@ import heapq
 from collections import deque
 
 from plywise.jit.frontend.library.registry import Dynamic, implements, method, methods
-from plywise.jit.frontend.runtime import containers, lists, records
+from plywise.jit.frontend.runtime import containers, iteration, lists, records
 
-methods(list, deque, append=lists.append, extend=containers.extend, insert=lists.insert)
+methods(list, deque, append=lists.append, extend=iteration.extend, insert=lists.insert)
 methods(list, deque, pop=lists.pop, clear=lists.clear, reverse=lists.reverse, copy=records.copy)
 methods(list, deque, tuple, count=containers.count, index=containers.index_of)
 methods(list, deque, tuple, str, dict, __getitem__=containers.get)

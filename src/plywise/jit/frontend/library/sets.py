@@ -1,7 +1,7 @@
 """The methods of sets and frozensets."""
 
 from plywise.jit.frontend.library.registry import MISSING, Dynamic, implements, method, methods
-from plywise.jit.frontend.runtime import containers, records, sets, tables
+from plywise.jit.frontend.runtime import iteration, records, sets, tables
 from plywise.jit.frontend.runtime.integers import AND, OR, SUBTRACT, XOR
 from plywise.jit.kernels import inline
 
@@ -13,24 +13,24 @@ methods(set, frozenset, copy=records.copy)
 @implements(set)
 @inline
 def to_set(items: Dynamic = MISSING) -> Dynamic:
-    return sets.new_set() if items is MISSING else containers.to_set(items)
+    return sets.new_set() if items is MISSING else iteration.to_set(items)
 
 
 @implements(frozenset)
 @inline
 def to_frozenset(items: Dynamic = ()) -> Dynamic:
-    return containers.to_frozenset(items)
+    return iteration.to_frozenset(items)
 
 
 def _combined(operation: int, members: Dynamic, others: Dynamic) -> Dynamic:
     for other in others:
-        members = sets.combined(operation, members, containers.as_set(other))
+        members = sets.combined(operation, members, iteration.as_set(other))
     return members if others else records.copy(members)
 
 
 def _update(operation: int, members: Dynamic, others: Dynamic) -> None:
     for other in others:
-        sets.update(operation, members, containers.as_set(other))
+        sets.update(operation, members, iteration.as_set(other))
 
 
 @method(set, frozenset)
@@ -77,7 +77,7 @@ def symmetric_difference_update(members: Dynamic, other: Dynamic) -> None:
 
 @method(set, frozenset)
 def issubset(members: Dynamic, other: Dynamic) -> bool:
-    return sets.is_subset(members, containers.as_set(other))
+    return sets.is_subset(members, iteration.as_set(other))
 
 
 @method(set, frozenset)

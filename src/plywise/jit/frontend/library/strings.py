@@ -1,7 +1,7 @@
 """The methods of strings, and the text of a value."""
 
 from plywise.jit.frontend.library.registry import Dynamic, implements, method, methods
-from plywise.jit.frontend.runtime import containers, integers, strings
+from plywise.jit.frontend.runtime import containers, integers, iteration, strings
 from plywise.jit.frontend.runtime.machine import Unsupported
 from plywise.jit.kernels import inline
 
@@ -10,7 +10,7 @@ DIGITS = "0123456789abcdef"
 
 implements(ord)(strings.code_of)
 implements(chr)(strings.character)
-methods(str, join=containers.join, lower=strings.lower, upper=strings.upper)
+methods(str, join=iteration.join, lower=strings.lower, upper=strings.upper)
 
 
 def digits_of(number: Dynamic, base: int, prefix: str = "") -> str:

@@ -50,7 +50,7 @@ class Calls(Expressions):
         arguments = [self.value(part) for part in plain]
         match rest:
             case [ast.Starred(only)]:
-                arguments.append(self.hold(f"containers.indexable({self.value(only)})"))
+                arguments.append(self.hold(f"iteration.indexable({self.value(only)})"))
             case [_, *_]:
                 arguments.append(self.spread(rest))
         named = [keyword for keyword in node.keywords if keyword.arg]

@@ -20,7 +20,7 @@ from plywise.jit.frontend.library import strings
 from plywise.jit.frontend.passes import idioms, source, syntax
 from plywise.jit.frontend.passes.patterns import Patterns
 from plywise.jit.frontend.passes.syntax import call, known, refused, statements
-from plywise.jit.frontend.runtime import containers, dicts, lists, records, sets, tables
+from plywise.jit.frontend.runtime import dicts, iteration, lists, records, sets, tables
 
 UNKNOWN = object()
 _REFUSED_STATEMENTS = {
@@ -214,7 +214,7 @@ class _Desugarer(ast.NodeTransformer):
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
         parts = ast.List([self.visit(part) for part in node.values], ast.Load())
-        return call(containers.join, ast.Constant(""), parts)
+        return call(iteration.join, ast.Constant(""), parts)
 
     def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.expr:
         value: ast.expr = self.visit(node.value)

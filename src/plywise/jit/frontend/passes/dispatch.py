@@ -386,7 +386,7 @@ class Dispatch:
         functions["is_private"] = _function("is_private", ["subject", "index"], private, "0", False)
         resumers = [
             (
-                f"containers.generator_code(subject) == {code}",
+                f"iteration.generator_code(subject) == {code}",
                 f"{symbol}(values.address_of(subject))",
             )
             for code, symbol in enumerate(program.generators)

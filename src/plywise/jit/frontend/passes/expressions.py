@@ -121,7 +121,7 @@ class Expressions(Writer, ABC):
 
     def binary(self, operator: ast.operator, left: str, right: str) -> str:
         if isinstance(operator, ast.MatMult):
-            return self.hold(f"containers.answered(special_matmul({left}, {right}))")
+            return self.hold(f"values.answered(special_matmul({left}, {right}))")
         return self.hold(f"operators.{BINARY[type(operator)][0]}({left}, {right})")
 
     def test(self, node: ast.expr) -> str:
@@ -193,14 +193,14 @@ class Expressions(Writer, ABC):
         if not any(map(syntax.is_starred, node.elts)):
             return self.hold(self.program.display(kind, [self.value(part) for part in node.elts]))
         result = self.spread(node.elts)
-        return result if kind == "list" else self.hold(f"containers.to_{kind}({result})")
+        return result if kind == "list" else self.hold(f"iteration.to_{kind}({result})")
 
     def spread(self, parts: list[ast.expr]) -> str:
         """A new list of some values, and of the items of the starred ones."""
         result = self.hold("lists.empty_list()")
         for part in parts:
             if isinstance(part, ast.Starred):
-                self.write(f"containers.extend({result}, {self.value(part.value)})")
+                self.write(f"iteration.extend({result}, {self.value(part.value)})")
             else:
                 self.write(f"lists.append({result}, {self.value(part)})")
         return result

@@ -49,7 +49,7 @@ class Loops(Calls):
             if callee is UNKNOWN and isinstance(node.func, ast.Attribute):
                 if node.func.attr in ("items", "values") and not given and not named:
                     return self._entries(node.func.value, node.func.attr, leave)
-        return self._any(self.lasting(f"containers.looped({self.read_only(node)})"), leave)
+        return self._any(self.lasting(f"iteration.looped({self.read_only(node)})"), leave)
 
     def _any(self, source: str, leave: Callable[[], None], index: str = "") -> Callable[[], str]:
         index = index or self.lasting("0")
@@ -124,7 +124,7 @@ class Loops(Calls):
         table = self.lasting(self.read_only(node))
         with self.indented(f"if values.kind({table}) != values.DICT"):
             method = self.program.dispatcher("method", view, Shape(0)).symbol
-            self.write(f"{table} = containers.iterable({method}({table}))")
+            self.write(f"{table} = iteration.iterable({method}({table}))")
         with self.indented("else"):
             self.write(f"machine.burn_fuel(values.length({table}), machine.FULL_TANK)")
         index = self.lasting("0")
@@ -141,9 +141,9 @@ class Loops(Calls):
             with self.indented("else"):
                 self.write(f"{value} = {next_item()}")
                 if view == "items":
-                    pair = self.hold(f"containers.unpackable({value}, 2)")
-                    self.write(f"{key} = containers.unpacked({pair}, 0)")
-                    self.write(f"{value} = containers.unpacked({pair}, 1)")
+                    pair = self.hold(f"iteration.unpackable({value}, 2)")
+                    self.write(f"{key} = iteration.unpacked({pair}, 0)")
+                    self.write(f"{value} = iteration.unpacked({pair}, 1)")
             return (key, value) if view == "items" else value
 
         return step

@@ -17,7 +17,7 @@ from plywise.jit.frontend.passes.expressions import BINARY
 from plywise.jit.frontend.passes.loops import Item, Loops
 from plywise.jit.frontend.passes.program import Program, captured_default
 from plywise.jit.frontend.passes.scopes import Scope
-from plywise.jit.frontend.runtime import containers, machine
+from plywise.jit.frontend.runtime import iteration, machine
 
 
 class FunctionLowering(Loops):
@@ -141,10 +141,10 @@ class FunctionLowering(Loops):
         whole = self.built(item)
         if stars:
             whole = self.hold(
-                f"containers.with_rest({whole}, {stars[0]}, {len(parts) - stars[0] - 1})"
+                f"iteration.with_rest({whole}, {stars[0]}, {len(parts) - stars[0] - 1})"
             )
-        whole = self.hold(f"containers.unpackable({whole}, {len(parts)})")
-        return tuple(self.hold(f"containers.unpacked({whole}, {at})") for at in range(len(parts)))
+        whole = self.hold(f"iteration.unpackable({whole}, {len(parts)})")
+        return tuple(self.hold(f"iteration.unpacked({whole}, {at})") for at in range(len(parts)))
 
     def _augment(self, node: ast.AugAssign) -> None:
         match node.target:
@@ -266,7 +266,7 @@ class FunctionLowering(Loops):
 
     def _place(self, name: str) -> str:
         index = self._saved.setdefault(name, len(self._saved))
-        return f"frame + {containers.GENERATOR_VARIABLES + machine.WORD * index}"
+        return f"frame + {iteration.GENERATOR_VARIABLES + machine.WORD * index}"
 
     def _restore(self, names: list[str]) -> None:
         for name in names:
@@ -283,7 +283,7 @@ class FunctionLowering(Loops):
         self.lines = []
         code = len(self.program.generators)
         self.program.generators.append(resumer)
-        self.write(f"generator = containers.new_generator({code}, {len(self._saved)})")
+        self.write(f"generator = iteration.new_generator({code}, {len(self._saved)})")
         self.write("frame = values.address_of(generator)")
         for name in parameters:
             self.write(f"machine.store({self._place(name)}, {name})")

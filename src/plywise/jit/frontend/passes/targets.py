@@ -75,7 +75,7 @@ class Target:
         takes_more = any(one.kind is Parameter.VAR_POSITIONAL for one in self.parameters)
         more, choices = rest[0], ""
         for count in range(max(room, 0) + 1):
-            given = positional + [f"containers.unpacked({more}, {index})" for index in range(count)]
+            given = positional + [f"iteration.unpacked({more}, {index})" for index in range(count)]
             is_last = takes_more and count >= room
             tail = f"containers.tail({more}, {count})" if is_last else None
             if text := self._bound(given, tail, keywords, mapping, builder):
@@ -134,7 +134,7 @@ class Target:
         if mapping:
             names = builder.display("tuple", from_mapping)
             return (
-                f"({text} if containers.has_only({mapping}, {names}) else containers.unsupported())"
+                f"({text} if iteration.has_only({mapping}, {names}) else containers.unsupported())"
             )
         return text
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from plywise.jit.frontend.runtime import (
-    containers,
     dicts,
     floats,
     integers,
+    iteration,
     lists,
     sequences,
     sets,
@@ -294,7 +294,7 @@ def is_changeable(value: Value) -> bool:
 def in_place(operation: int, left: Value, right: Value) -> Value:
     """An augmented assignment to a built-in container, or NOT_IMPLEMENTED if it makes a new one."""
     if kind(left) == LIST and operation == ADD:
-        containers.extend(left, right)
+        iteration.extend(left, right)
         return left
     return _in_place(operation, left, right)
 
@@ -305,7 +305,7 @@ def _in_place(operation: int, left: Value, right: Value) -> Value:
     if sort == SET and is_set(right):
         sets.update(operation, left, right)
     elif sort == DEQUE and operation == ADD:
-        containers.extend(left, right)
+        iteration.extend(left, right)
     elif sort == LIST and operation == MULTIPLY:
         repeated = sequences.repeated(left, as_index(right))
         lists.clear(left)

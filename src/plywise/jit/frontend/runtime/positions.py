@@ -16,6 +16,7 @@ from plywise.jit.frontend.runtime import (
     dicts,
     floats,
     integers,
+    iteration,
     lists,
     packing,
     tables,
@@ -247,7 +248,7 @@ def _branches(depth: int) -> int:
         position = load(frame + FRAME_POSITION)
         by_chance = load(frame + FRAME_PLAYER) == CHANCE
         found = linked("chances", position) if by_chance else linked("moves", position)
-        found = containers.listed(found)
+        found = iteration.listed(found)
         _end()
         _keep_branches(frame, found, by_chance)
     return load(frame + FRAME_BRANCHES)
@@ -259,8 +260,8 @@ def _keep_branches(frame: int, found: Value, by_chance: bool) -> None:
     for index in range(length(found)):
         branch, move = branches + WORD * (1 + BRANCH_WORDS * index), item(found, index)
         if by_chance:
-            pair = containers.unpackable(move, 2)
-            move, probability = containers.unpacked(pair, 0), containers.unpacked(pair, 1)
+            pair = iteration.unpackable(move, 2)
+            move, probability = iteration.unpacked(pair, 0), iteration.unpacked(pair, 1)
             store(branch + WORD * BRANCH_PROBABILITY, bits_of(floats.as_float(probability)))
         store(branch + WORD * BRANCH_CODE, canonical.move_code(move))
         store(branch + WORD * BRANCH_MOVE, move)
@@ -276,7 +277,7 @@ def branches(depth: int, stamp: int, unused: int) -> int:
 
 def list_moves(depth: int, stamp: int, out: int) -> int:
     """Writes the codes of up to ROOM moves, and returns how many there are."""
-    found = containers.listed(linked("moves", _open(depth, stamp)))
+    found = iteration.listed(linked("moves", _open(depth, stamp)))
     _end()
     in_arena = False
     for index in range(min(length(found), register(ROOM))):
@@ -291,7 +292,7 @@ def list_moves(depth: int, stamp: int, out: int) -> int:
 def list_codes(depth: int, stamp: int, out: int) -> int:
     """The same for the hook HOOK. If it has no TAKES_MOVE, it lists what are not moves."""
     hook, room = register(HOOK), register(ROOM)
-    found = containers.listed(linked("hook", hook & ~TAKES_MOVE, _open(depth, stamp), room << 1))
+    found = iteration.listed(linked("hook", hook & ~TAKES_MOVE, _open(depth, stamp), room << 1))
     count = length(found)
     for index in range(min(count, room)):
         value = item(found, index)

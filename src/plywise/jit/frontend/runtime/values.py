@@ -11,6 +11,7 @@ from plywise.jit.frontend.canonical import SHORT_KIND
 from plywise.jit.frontend.runtime.machine import (
     REGISTERS,
     WORD,
+    Unsupported,
     Value,
     allocate,
     kind_test,
@@ -249,3 +250,10 @@ def new_cell(value: Value) -> int:
     address = allocate(1)
     store(address, value)
     return address
+
+
+@inline
+def answered(answer: Value) -> Value:
+    if answer == NOT_IMPLEMENTED:
+        raise Unsupported
+    return answer
