@@ -11,6 +11,7 @@ import { resultStack } from "./charts.js";
 export function create({ game, signal, play }) {
   if (!game.game_tree) return null;
   stylesheet("coach");
+  stylesheet("explorer");
   const [summary, table] = [h("summary"), h("div")];
   const attributes = { class: "explorer", hidden: true, open: preference("explorer") === true };
   const element = h("details", attributes, summary, table);
