@@ -9,7 +9,8 @@ import pytest
 from compiled_python import Box, CompiledFunctions, GaveUp, exactly
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sample_programs import NUMPY_PROGRAMS, PYTHON_PROGRAMS, SAMPLES
+from sample_numpy_programs import NUMPY_PROGRAMS
+from sample_programs import PYTHON_PROGRAMS, SAMPLES
 
 from plywise.jit.frontend import canonical
 
