@@ -78,6 +78,23 @@ def test_a_variation_is_promoted_commented_deleted_restored_and_saved(page, game
     expect(page.locator(".comment")).to_have_text("worth a <try>")
 
 
+def test_a_tab_catches_up_with_an_edit_made_while_it_was_opening(page):
+    analysis_board(page, "game=tictactoe")
+    walk(page, "b2")
+    expect(page).to_have_url(re.compile("id="))
+    tab, held = page.context.new_page(), []
+    tab.route("**/api/board", lambda route: held.append(route))
+    with tab.expect_request("**/api/board"):
+        tab.goto(page.url)
+    page.bring_to_front()
+    press(page, "Comment")
+    page.get_by_role("textbox", name="Comment").fill("the centre")
+    expect(page.locator(".comment")).to_have_text("the centre")
+    held[0].continue_()
+    tab.unroute("**/api/board")
+    expect(tab.locator(".comment")).to_have_text("the centre")
+
+
 def test_a_game_brings_its_moves_and_they_outlive_a_step_back_and_a_reload(page):
     open_game(page, "chess960", "a2a3", "a7a6", "h2h3", "resign")
     turn_engine_off(page)

@@ -38,13 +38,23 @@ export class SavedAnalysis {
    * @param {() => unknown} changed Called when another tab has changed the analysis.
    */
   followOtherTabs(signal, changed) {
-    onNews("analysis", signal, ({ analysis, revision }) =>
+    /** @param {() => boolean} mayBeBehind Asked once the edits under way are done. */
+    const catchUp = (mayBeBehind = () => this.id !== null) =>
       this.#inTurn(async () => {
-        if (analysis !== this.id || !(revision > this.#revision)) return;
-        this.adopt(await get(`analyses/${this.id}`, signal));
+        if (!mayBeBehind()) return;
+        const stored = await get(`analyses/${this.id}`, signal).catch((error) => {
+          if (!hasStatus(error, MISSING)) throw error;
+        });
+        if (!stored || stored.revision === this.#revision) return;
+        this.adopt(stored);
         changed();
-      }),
+      });
+    onNews("analysis", signal, ({ analysis, revision }) =>
+      catchUp(() => analysis === this.id && revision > this.#revision),
     );
+    // News is missed while the page is opening, and while the server is out of reach.
+    onNews("connected", signal, ({ connected }) => connected && catchUp());
+    catchUp();
   }
 
   /** Resolves when the edits asked for so far are done. */
