@@ -2,6 +2,7 @@ import os
 import signal
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
@@ -51,3 +52,11 @@ def test_leaving_a_pool_ends_a_job_that_would_never_finish():
         endless = pool.executor.submit(time.sleep, 10**6)
         pool.executor.submit(abs, 1).result()
     assert endless.exception() is not None
+
+
+def test_a_pool_may_be_stopped_by_several_threads_and_again_on_leaving_it():
+    with jobs.pool(2) as pool, ThreadPoolExecutor(3) as stoppers:
+        worker = psutil.Process(pool.executor.submit(os.getpid).result())
+        for stop in [stoppers.submit(pool.executor.shutdown, cancel_futures=True) for _ in "abc"]:
+            stop.result()
+            assert not worker.is_running()

@@ -43,7 +43,7 @@ class LocalProcesses(Executor):
         self._threads = ThreadPoolExecutor(workers, "plywise-jobs")
         self._workers: dict[int, loky.ProcessPoolExecutor] = {}
         self._busy: set[int] = set()
-        self._lock = threading.Lock()
+        self._lock, self._stopping = threading.Lock(), threading.Lock()
         self._closed = False
         self._settings = {"initializer": _begin, "initargs": (os.getpid(), background)}
 
@@ -74,10 +74,13 @@ class LocalProcesses(Executor):
         raise WorkerError(f"a worker died {ATTEMPTS} times on one job{last}")
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Any thread may call it, any number of times. Each returns once the workers are gone."""
         self._threads.shutdown(wait and not cancel_futures, cancel_futures=cancel_futures)
-        with self._lock:
-            self._closed = True
-        _stop(dict(self._workers), set(self._busy))
+        with self._stopping:
+            with self._lock:
+                already, self._closed = self._closed, True
+            if not already:
+                _stop(dict(self._workers), set(self._busy))
         self._threads.shutdown()
 
 

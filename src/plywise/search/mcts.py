@@ -175,7 +175,7 @@ def _back_up(tree: Tree, length: int, value: float, win: float) -> None:
 
 
 def _prove(tree: Tree, node: np.record, win: float) -> None:
-    """One proved win is enough. np.recordthing less needs all the children proved."""
+    """One proved win is enough. Anything less needs all the children proved."""
     sign, best, all_proved = 1 - 2 * int(node.player), -math.inf, True
     for index in range(node.first, node.first + node.children):
         if tree.nodes[index].proved:
