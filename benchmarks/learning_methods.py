@@ -7,7 +7,7 @@ from unittest import mock
 import numpy as np
 
 from plywise import jit
-from plywise.learning import features, td, value
+from plywise.learning import features, lesson, td
 from plywise.search import hooks
 
 ROWS = 2**14
@@ -89,25 +89,24 @@ class Descent(TreeStrap):
 
 @contextmanager
 def _from_trees(kind):
-    usual = value.Lesson.players
+    usual = lesson.Lesson.players
 
-    def players(lesson, start):
+    def players(plan, start):
         with mock.patch.object(td, "Players", kind):
-            made = usual(lesson, start)
-        made.rows = np.empty((ROWS, lesson.width), np.int16)
-        made.scales = np.empty((ROWS, lesson.width), np.float32)
+            made = usual(plan, start)
+        made.make_room(ROWS, plan.width)
         return made
 
-    def targets(lesson, players, outcome):
-        return lesson.discount * players.targets[: players.samples]
+    def targets(plan, players, outcome):
+        return plan.discount * players.targets[: players.samples]
 
-    with mock.patch.multiple(value.Lesson, players=players, targets=targets):
+    with mock.patch.multiple(lesson.Lesson, players=players, targets=targets):
         yield
 
 
 METHODS = {
-    "td-depth-1": lambda: mock.patch.object(value, "DEPTH", 1),
-    "td-depth-2": lambda: mock.patch.object(value, "DEPTH", 2),
+    "td-depth-1": lambda: mock.patch.object(lesson, "DEPTH", 1),
+    "td-depth-2": lambda: mock.patch.object(lesson, "DEPTH", 2),
     "treestrap": lambda: _from_trees(TreeStrap),
     "descent": lambda: _from_trees(Descent),
 }

@@ -6,19 +6,20 @@ a place. A survey of random games decides how each place is read:
 - With few values, each value is a feature, but the commonest, which the bias stands for.
 - With many, it may be a bitboard or a count. Its bits are features, and so is its bucket.
 - With more than a few, it is also an input as a number, so that "more" can be learned at once.
+- In a group that `ntuples` reads, it is no input of its own.
 
 A feature is named by a 64-bit token. The vocabulary gives each a row of the first layer, and grows
 as better play meets new ones.
 """
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
 from plywise import jit
 from plywise.game import Game
 from plywise.jit import Array
+from plywise.learning import ntuples
 from plywise.learning.weights import Arrays
 from plywise.search import hooks
 
@@ -37,11 +38,13 @@ PLACE = np.dtype(
         ("reading", "i8"),
         ("usual", "i8"),  # The value that is left out, or where the first bucket starts.
         ("step", "i8"),  # The width of a bucket.
+        ("cell", "i8"),  # Its number among the groups' cells, from 1; 0 if it is in none.
         ("centre", "f8"),
         ("unit", "f8"),  # What scales it as a number; 0 if it is none.
     ]
 )
 EVERY_VALUE, UNUSUAL_VALUES, CONSTANT, BITS_AND_BUCKET = range(4)
+_MOST_INPUTS = MOST_ACTIVE + ntuples.MOST_GROUPS * ntuples.VECTOR
 _TOKEN = np.dtype([("key", "i8"), ("row", "i8")])
 _NUMBER, _BUCKET, _BIT = (kind << 58 for kind in (1, 2, 3))
 
@@ -83,10 +86,12 @@ class Encoder(jit.Struct):
 
     places: Array = jit.buffer(PLACE)
     tokens: Array = jit.buffer(_TOKEN)
+    groups: Array = jit.buffer(np.int64, 2)
     fields: Array = jit.array(np.int64, MOST_FIELDS, 2)
+    cells: Array = jit.array(np.int16, 1 + ntuples.MOST_CELLS)
     active: int
-    rows: Array = jit.array(np.uint32, MOST_ACTIVE)
-    scales: Array = jit.array(np.float32, MOST_ACTIVE)
+    rows: Array = jit.array(np.uint32, _MOST_INPUTS)
+    scales: Array = jit.array(np.float32, _MOST_INPUTS)
     missed: int
     unknown: Array = jit.array(np.int64, MOST_ACTIVE)
     """The tokens of the last position that are not in the vocabulary."""
@@ -106,13 +111,13 @@ class Encoder(jit.Struct):
 
 def encoder_of(arrays: Arrays) -> Encoder:
     places = np.zeros(len(arrays["places"]), PLACE)
-    for column, name in enumerate(("key", "reading", "usual", "step")):
+    for column, name in enumerate(("key", "reading", "usual", "step", "cell")):
         places[name] = arrays["places"][:, column]
     places["centre"], places["unit"] = arrays["numbers"].T
     (rows,) = np.nonzero(arrays["tokens"])
     tokens = np.zeros(len(rows), _TOKEN)
     tokens["key"], tokens["row"] = arrays["tokens"][rows], rows + MOVERS
-    return Encoder(places=_hash_table(places), tokens=_hash_table(tokens))
+    return Encoder(places=_hash_table(places), tokens=_hash_table(tokens), groups=arrays["groups"])
 
 
 def mover_of(player: int) -> int:
@@ -127,6 +132,9 @@ def encode(encoder: Encoder, count: int, player: int) -> None:
     for index in range(count):
         key, value = jit.mix(encoder.fields[index, 0]) | 1, encoder.fields[index, 1]
         place = encoder.places[_find(encoder.places, key)]
+        if place.cell:
+            encoder.cells[place.cell] = value & ntuples.CELL_MASK
+            continue
         if place.unit != 0:
             number = (value - place.centre) * place.unit
             encoder.add(key ^ _NUMBER, max(-LARGEST_NUMBER, min(LARGEST_NUMBER, number)))
@@ -145,18 +153,25 @@ def encode(encoder: Encoder, count: int, player: int) -> None:
 class Vocabulary:
     """How a game's places are read, and which token has which row."""
 
-    def __init__(self, surveyed: list[Array]) -> None:
-        """`surveyed` has the rows (place, value) of each of some positions."""
+    def __init__(self, surveyed: list[Array], axes: int = 0) -> None:
+        """`surveyed` has the rows (place, value) of each of some positions.
+
+        Cells are read in groups along so many `axes`, if they form any.
+        """
         fields = np.concatenate(surveyed)
         fields = fields[np.argsort(fields[:, 0], kind="stable")]
         names, starts = np.unique(fields[:, 0], return_index=True)
-        self.places = np.zeros((len(names), 4), np.int64)
+        self.places = np.zeros((len(names), 5), np.int64)
         self.numbers = np.zeros((len(names), 2))
+        variety = {}
         for index, values in enumerate(np.split(fields[:, 1], starts[1:])[: len(names)]):
             reading = _reading(values, everywhere=len(values) == len(surveyed))
-            self.places[index] = jit.mix(int(names[index])) | 1, *reading
+            self.places[index] = jit.mix(int(names[index])) | 1, *reading, 0
+            if len(values) == len(surveyed):
+                variety[int(names[index])] = len(np.unique(values))
             if len(np.unique(values)) > FEW_VALUES:
                 self.numbers[index] = values.mean(), 1 / values.std()
+        self.groups = self._numbered(ntuples.find_groups(surveyed[0][:, 0], variety, axes), names)
 
         self.tokens = np.zeros(0, np.int64)
         encoder, found = encoder_of(self.arrays()), []
@@ -170,6 +185,15 @@ class Vocabulary:
         self.tokens = np.zeros(min(MOST_FEATURES, distinct * 3 // 2 + 64), np.int64)
         self.extend(np.concatenate(found))
 
+    def _numbered(self, found: list[list[int]], names: Array) -> Array:
+        """Numbers the groups' places as cells, and gives the groups by those numbers."""
+        groups = np.zeros((len(found), 1 + ntuples.LONGEST), np.int64)
+        cells = np.unique([place for _, *places in found for place in places])
+        self.places[np.searchsorted(names, cells), -1] = 1 + np.arange(len(cells))
+        for group, (axis, *places) in zip(groups, found, strict=True):
+            group[: 1 + len(places)] = axis, *(1 + np.searchsorted(cells, places))
+        return groups
+
     def extend(self, unknown: Array) -> Array:
         """Gives rows to new tokens, the commonest first, while there are any. Returns the rows."""
         tokens, counts = np.unique(unknown[~np.isin(unknown, self.tokens)], return_counts=True)
@@ -178,14 +202,7 @@ class Vocabulary:
         return free + MOVERS
 
     def arrays(self) -> dict[str, Array]:
-        return {"places": self.places, "numbers": self.numbers, "tokens": self.tokens}
-
-    def state(self, name: str) -> dict[str, Array]:
-        return {name: self.tokens}
-
-    def restore(self, name: str, arrays: Mapping[str, Array]) -> bool:
-        self.tokens[:] = arrays[name]
-        return True
+        return {name: getattr(self, name) for name in ("places", "numbers", "tokens", "groups")}
 
 
 def _reading(values: Array, everywhere: bool) -> tuple[int, int, int]:

@@ -26,6 +26,8 @@ class Sparse(NamedTuple):
     """int32, (samples, most active), or (samples, perspectives, most active)."""
     values: Array | None = None
     """float32, of the same shape. Without them every active feature is 1."""
+    dense: Array | None = None
+    """float32, (samples, some): the last inputs, which every sample has. One perspective only."""
 
     def lists(self) -> tuple[Array, Array]:
         """Indexes and values, a row for each perspective of each sample. No values give no rows."""
@@ -128,6 +130,8 @@ class Network:
                 raise IndexError(f"feature {indexes.max()} is not one of {len(first) - 1}")
             sums = np.empty((len(indexes), first.shape[1]), np.float32)
             _gather_rows(first, indexes, values, sums)
+            if inputs.dense is not None:
+                sums += inputs.dense @ first[_last_rows(inputs.dense)]
             layers = [sums.reshape(len(inputs.indexes), -1)]
         else:
             layers = [_affine(inputs, first)]
@@ -141,11 +145,12 @@ class Network:
         return self._backward(inputs, layers, slope)[0]
 
     def backward_to_inputs(
-        self, inputs: Array, layers: list[Array], slope: Array
+        self, inputs: Sparse | Array, layers: list[Array], slope: Array
     ) -> tuple[list[Array], Array]:
-        """`backward`, and the slope at the inputs too, for a network that stands on another."""
+        """`backward`, and the slope at the dense inputs, for a network that stands on another."""
         gradients, slope = self._backward(inputs, layers, slope)
-        return gradients, slope @ self.matrices[0][:-1].T
+        dense = inputs.dense if isinstance(inputs, Sparse) else inputs
+        return gradients, slope @ self.matrices[0][_last_rows(dense)].T
 
     def _backward(
         self, inputs: Sparse | Array, layers: list[Array], slope: Array
@@ -160,9 +165,15 @@ class Network:
             gradients.append(np.zeros_like(self.matrices[0]))
             width = self.matrices[0].shape[1]
             _scatter_rows(gradients[-1], *inputs.lists(), slope.reshape(-1, width))
+            if inputs.dense is not None:
+                gradients[-1][_last_rows(inputs.dense)] += inputs.dense.T @ slope
         else:
             gradients.append(_affine_gradient(inputs, slope))
         return gradients[::-1], slope
+
+
+def _last_rows(dense: Array | None) -> slice:
+    return slice(-1 - (0 if dense is None else dense.shape[1]), -1)
 
 
 def _affine(inputs: Array, matrix: Array) -> Array:

@@ -14,6 +14,7 @@ from plywise.jit import Array
 from plywise.learning import td
 from plywise.learning.evaluation import Evaluator
 from plywise.learning.features import MOST_FIELDS, Encoder
+from plywise.learning.ntuples import GroupReader
 from plywise.search import hooks
 
 T = TypeVar("T")
@@ -55,7 +56,8 @@ def new_players(start: Game, first: Evaluator, **settings: object) -> td.Players
 def survey(seed: int, start: Game, compiled: bool) -> tuple[Survey, list[Array]]:
     """Also gives the rows (place, value) of the positions that it met."""
     room = np.empty((LONGEST_GAME * MOST_FIELDS, 2), np.int64)
-    players = new_players(start, Evaluator(encoder=Encoder()), fields=room, surveying=True)
+    untrained = Evaluator(encoder=Encoder(), reader=GroupReader())
+    players = new_players(start, untrained, fields=room, surveying=True)
     players.random_moves = players.most_moves = LONGEST_GAME
     play_game = td.play_game if compiled else td.play_game.plain
     positions: list[Array] = []

@@ -29,6 +29,9 @@ class Players(jit.Struct):
     first: Evaluator
     second: Evaluator
     depth: int
+    """Of the search. At 0 all moves are random."""
+    recorded_from: float
+    """Before so many moves, the earlier a position is, the less likely it is to be recorded."""
     random_moves: int
     """The game begins with so many."""
     exploration: float
@@ -54,10 +57,17 @@ class Players(jit.Struct):
     samples: int
     rows: Array = jit.buffer(np.int16, 2)
     scales: Array = jit.buffer(np.float32, 2)
+    cells: Array = jit.buffer(np.int16, 2)
     missed: int
     unknown: Array = jit.array(np.int64, 4096)
     fields: Array = jit.buffer(np.int64, 2)
     ends: Array = jit.array(np.int64, MOST_PLIES + 1)
+
+    def make_room(self, samples: int, width: int) -> None:
+        self.rows = np.empty((samples, width), np.int16)
+        self.scales = np.empty((samples, width), np.float32)
+        cells = 1 + np.max(self.first.encoder.groups, initial=-1)
+        self.cells = np.empty((samples, cells), np.int16)
 
     def uniform(self) -> float:
         self.dice = jit.add(self.dice, 1)
@@ -97,6 +107,8 @@ def store(players: Players, count: int, player: int) -> None:
     for at in range(players.rows.shape[1]):
         players.rows[sample, at] = np.int64(encoder.rows[at]) if at < encoder.active else END
         players.scales[sample, at] = encoder.scales[at]
+    for at in range(players.cells.shape[1]):
+        players.cells[sample, at] = encoder.cells[at]
     for at in range(min(encoder.missed, len(players.unknown) - players.missed)):
         players.unknown[players.missed] = encoder.unknown[at]
         players.missed += 1
@@ -153,6 +165,13 @@ def _throw(players: Players, position: Game) -> int:
     return drawn
 
 
+def _sampled(players: Players) -> bool:
+    """A random game's outcome says little of its early positions."""
+    if players.moves >= players.recorded_from:
+        return True
+    return players.uniform() < (players.moves / players.recorded_from) ** 5
+
+
 def _repeated(players: Players, position: Game) -> bool:
     key, times = hooks.key(position), 0
     players.keys[players.plies] = key
@@ -178,7 +197,7 @@ def play_game(players: Players, start: Game) -> float:
         if players.moves == players.most_moves or players.plies == MOST_PLIES - 1:
             players.finished = False
             return 0.0
-        if moved:
+        if moved and _sampled(players):
             players.record(position)
         moved = not hooks.at_chance(position)
         if moved:
@@ -196,7 +215,7 @@ def _move(players: Players, position: Game) -> int:
     players.second_moved |= position.player == 1
     chosen = at_random = int(players.room[0, int(players.uniform() * count)])
     exploring = players.uniform() < players.exploration or players.moves < players.random_moves
-    if not players.surveying:
+    if players.depth:
         evaluator = players.second if position.player == 1 else players.first
         chosen = players.choose(evaluator, position, count)
     if exploring and chosen != at_random:

@@ -151,7 +151,7 @@ def test_one_player_with_chance_and_a_wide_score_learns_that_score(home):
     assert (found.method, found.best, found.value) == ("learned", "dry", pytest.approx(150, abs=15))
 
 
-@pytest.mark.parametrize("name", ["value.0", "tokens", "places"])
+@pytest.mark.parametrize("name", ["value.0", "group.1", "tokens", "places", "groups"])
 def test_weights_with_a_missing_array_are_refused(heap, tmp_path, name):
     weights.read(Path(heap[1]["weights"])).write(path := tmp_path / "weights.json")
     path.write_text(json.dumps(json.loads(path.read_text()) | {name: []}))
