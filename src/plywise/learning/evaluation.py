@@ -21,6 +21,8 @@ WIDE, NARROW = 128, 32
 """The hidden layers. There is an output for each mover, so a feature may be from either's view."""
 MOST_UNKNOWN = 0.25
 """With a larger share of its features unknown, a position is not of the game that was learned."""
+FULL_DEPTH_MOVES, FUTILITY_MARGIN = 3, 0.12
+"""For late-move reductions and futility pruning, as in `plywise.search.engine.hooks`."""
 
 
 class Evaluator(jit.Struct):
@@ -109,6 +111,12 @@ class LearnedWorker(Worker):
 
     def evaluate(self, position: Game) -> float:
         return self.evaluator.unit * self.evaluator.value(position)
+
+    def adapt(self, position: Game) -> None:
+        """A network is sure enough to prune by, where nothing is left to chance."""
+        if not hooks.has(position, "chances"):
+            self.full_depth_moves = self.full_depth_moves or FULL_DEPTH_MOVES
+            self.futility_margin = FUTILITY_MARGIN * self.evaluator.unit
 
 
 class LearnedEvaluation:

@@ -66,6 +66,9 @@ class Worker(jit.Struct):
         """As player 0 sees it. A learned evaluation overrides this."""
         return 1.0 * engine_hooks.engine_evaluate(position)
 
+    def adapt(self, position: Game) -> None:
+        """Called before a search. An evaluation may change the settings that the game gave."""
+
     def must_stop(self) -> bool:
         if self.nodes >= self.node_limit or self.halt.is_set():
             self.stopped = True
@@ -131,6 +134,7 @@ def new_worker(
         ranks=np.empty((MAX_PLY + 1) * max_moves, np.float64),
         pv=np.empty((MAX_PLY + 1, MAX_PLY + 1), np.int64),
     )
+    worker.adapt(position)
     for key in past:
         worker.enter(0, key)
     return worker
