@@ -120,7 +120,9 @@ def test_a_file_of_several_sizes_is_reviewed_and_its_annotation_reads_back(tmp_p
     file.write_text(sgf(WIN, "GM[1]SZ[20]", 20) + "\n" + sgf(WIN, "GM[4]RU[Renju]"))
     review = plywise.review_games(file, depth=2, workers=1, annotate=True)
     assert [game.game for game in review.games] == ["gomoku:20", "gomoku:renju"]
-    assert "blunder" in [move.verdict for move in review.games[0].moves[1::2]]  # The loser's.
+    ignores_the_three = review.games[0].moves[5]
+    assert ignores_the_three.verdict in ("mistake", "blunder")
+    assert ignores_the_three.comment == "loses by force"
     file.write_text(review.annotated)
     again = plywise.review_games(file, depth=2, workers=1)
     assert [game.final for game in again.games] == [game.final for game in review.games]
