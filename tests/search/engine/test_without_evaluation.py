@@ -96,3 +96,10 @@ def test_where_every_playout_loses_the_longest_is_preferred():
 
 def test_a_level_limits_the_simulations():
     assert [search(Engine(), Race(), level=level).nodes for level in (1, 2, 5)] == [10, 50, 600]
+
+
+@pytest.mark.parametrize(("position", "guided"), [(Noughts(), True), (Race(), False)])
+def test_moves_averages_guide_only_where_moves_seldom_recur(position, guided):
+    engine = MonteCarloEngine()
+    search(engine, position)
+    assert engine.tree.is_guided() == guided

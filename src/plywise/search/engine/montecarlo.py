@@ -3,7 +3,8 @@
 It adds three things to the textbook search of `plywise.search.mcts`:
 
 - Move-average sampling (MAST: Finnsson and Björnsson, 2008). Moves that did well anywhere are
-  preferred in playouts, and give a new node its first estimate.
+  preferred in playouts, and give a new node its first estimate. That misleads where the same few
+  moves recur all through a game, as Kalah's pits do, so there it is left out.
 - Exploration in proportion to the spread of the results, so that it suits any scale of scores.
 - The subtree of the position that was reached is kept from the last search.
 """
@@ -22,8 +23,10 @@ from plywise.search import hooks, mcts
 from plywise.search.findings import Findings, Line
 from plywise.search.mcts import MAX_PATH, MAX_PLAYOUT, NODE, MonteCarlo, Tree
 
-EXPLORATION = 0.75
-"""In standard deviations of a playout's result."""
+EXPLORATION, UNGUIDED_EXPLORATION = 0.75, 1.3
+"""In standard deviations of a playout's result, with the moves' averages and without."""
+MOST_REPEATS = 0.5
+"""Averages are used while at most this share of plies repeat a move of their simulation."""
 PLAYOUT_CANDIDATES = 3
 """A playout takes the move with the best average among this many random ones."""
 MOVE_MEMORY = 500
@@ -33,7 +36,7 @@ DISCOUNT = 1e-4
 _MOST_FOLLOWED = 12
 """Plies from one search to the next, for the tree to be kept."""
 _MOVE_BITS = 13
-_AVERAGE = np.dtype([("gain", np.float32), ("results", np.float32)])
+_AVERAGE = np.dtype([("gain", np.float32), ("results", np.float32), ("last_played", np.int32)])
 
 
 class GuidedTree(Tree):
@@ -41,6 +44,9 @@ class GuidedTree(Tree):
     mean: float
     variance: float
     """Of the latest results."""
+    all_plies: int
+    repeats: int
+    """The plies of all simulations, and those whose player had made that move before in theirs."""
     averages: jit.Array = jit.array(_AVERAGE, 2, 2**_MOVE_BITS)
     """By player and hashed move: how far the results of games with it were above the mean."""
     played: jit.Array = jit.array(np.int32, MAX_PATH + MAX_PLAYOUT, 2)
@@ -49,17 +55,23 @@ class GuidedTree(Tree):
     spare: jit.Array = jit.buffer(NODE)
     """Where the subtree that is kept is copied to."""
 
+    def is_guided(self) -> bool:
+        return self.repeats <= MOST_REPEATS * self.all_plies
+
     def select(self, node: np.record, position: Game) -> int:
         """UCB1, in which a move's average counts as one visit, so that not all need be tried."""
         sign, player, win = hooks.sign(position), position.player, hooks.max_score(position)
         spread = math.sqrt(self.variance) + 1e-9 * win
-        weight = EXPLORATION * spread * math.sqrt(math.log(node.visits + 1))
+        guided = self.is_guided()
+        exploration = EXPLORATION if guided else UNGUIDED_EXPLORATION
+        weight = exploration * spread * math.sqrt(math.log(node.visits + 1))
         best, chosen = -math.inf, int(node.first)
         for index in range(node.first, node.first + node.children):
             child = self.nodes[index]
             score = sign * child.value
             if not child.proved:
-                prior = sign * node.value + self.averages[player, _slot(int(child.move))].gain
+                gain = self.averages[player, _slot(int(child.move))].gain if guided else 0.0
+                prior = sign * node.value + gain
                 share = 1 / (child.visits + 1)
                 score += (prior - score) * share + weight * math.sqrt(share)
             elif abs(score) >= win:
@@ -71,7 +83,7 @@ class GuidedTree(Tree):
 
     def playout_move(self, position: Game, count: int) -> int:
         best, chosen = -math.inf, 0
-        for _ in range(PLAYOUT_CANDIDATES):
+        for _ in range(PLAYOUT_CANDIDATES if self.is_guided() else 1):
             move = int(self.room[self.below(count)])
             gain = self.averages[position.player, _slot(move)].gain
             if gain > best:
@@ -97,6 +109,9 @@ class GuidedTree(Tree):
             average = self.averages[player, self.played[ply, 1]]
             average.results = min(average.results + 1, MOVE_MEMORY)
             average.gain += ((1 - 2 * player) * surprise - average.gain) / (average.results + 2)
+            self.repeats += average.last_played == self.simulations
+            average.last_played = self.simulations
+        self.all_plies += self.plies
         self.plies = 0
         return value
 
@@ -145,7 +160,7 @@ class MonteCarloEngine(MonteCarlo):
         tree.room, tree.plies = np.empty(hooks.max_moves(position), np.int64), 0
         tree.dice = mcts.dice_of(request)
         if not self._keep_subtree(position, request):
-            tree.size = tree.simulations = 0
+            tree.size = tree.simulations = tree.all_plies = tree.repeats = 0
             tree.averages[:] = 0
             tree.add(0)
         self._root = type(position), hooks.key(position)
