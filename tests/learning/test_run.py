@@ -86,6 +86,14 @@ def test_a_folder_with_another_run_is_refused(tmp_path):
         train(tmp_path, seed=2, games=10)
 
 
+def test_a_folder_that_another_run_is_using_is_refused(tmp_path):
+    def train_again(*_):
+        with pytest.raises(InputError, match="in use by another training run"):
+            train(tmp_path, games=10)
+
+    assert train(tmp_path, games=10, progress=train_again)["games"] == 10
+
+
 @pytest.mark.parametrize("content", [b"", b"PK\3\4 cut", b"[1]", b'{"format": 2}', b"\xff\0\1"])
 def test_a_damaged_weights_file_is_named(tmp_path, content):
     (tmp_path / "bad").write_bytes(content)

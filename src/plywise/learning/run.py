@@ -13,10 +13,12 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+import filelock
 import numpy as np
 from threadpoolctl import threadpool_limits
 
@@ -31,7 +33,7 @@ from plywise.learning.weights import Arrays, Weights
 
 R = TypeVar("R")
 
-CHECKPOINT = "run.npz"
+CHECKPOINT, LOCK = "run.npz", "run.lock"
 LOCATIONS = ("folder", "output")
 """Options that say where files go, and change nothing in them."""
 PUBLISH_SECONDS = 5
@@ -109,7 +111,9 @@ class Trainer(ABC):
     ) -> Json:
         # The products are too small to gain from BLAS's threads, whose time would go uncounted.
         with threadpool_limits(1):
-            return Run(self, options, seed, Pool(executor, workers), progress).train()
+            run = Run(self, options, seed, Pool(executor, workers), progress)
+            with _locked(run.folder):
+                return run.train()
 
 
 class Run:
@@ -138,7 +142,6 @@ class Run:
         self._commits: list[str] = []
         self._models = trainer.begin(self)
         self.store = SampleStore(self.folder / "samples")
-        self._resume()
 
     @property
     def generation(self) -> int:
@@ -166,6 +169,7 @@ class Run:
         self._report(f"Generation {self.generation + 1}: {doing}", self.done, 1)
 
     def train(self) -> Json:
+        self._resume()
         published = -math.inf
         while self.done < 1:
             self._play()
@@ -309,6 +313,16 @@ class Run:
         if self.curve:
             last = self.curve[-1]
             self.games, self.cpu_seconds = int(last["games"]), last["cpu_seconds"]
+
+
+def _locked(folder: Path) -> AbstractContextManager[object]:
+    """Two runs in one folder would delete each other's samples. A killed one leaves no lock."""
+    try:
+        return filelock.FileLock(folder / LOCK).acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(
+            f"{folder} is in use by another training run; wait for it, or give another --folder"
+        ) from None
 
 
 def _split(numbers: range, size: int) -> list[range]:
