@@ -57,6 +57,11 @@ class Weights:
             raise InputError(f"{self.source} must have numbers within ±{largest:g} for {name!r}")
         return np.ascontiguousarray(values, dtype)
 
+    def origin(self) -> Json:
+        """What a run that goes on from these weights notes of them."""
+        checksum = zlib.crc32(b"".join(values.tobytes() for values in self.arrays.values()))
+        return {"checksum": checksum} | self.about
+
     def write(self, path: Path) -> None:
         if path.suffix.lower() == ".json":
             lists = {name: values.tolist() for name, values in self.arrays.items()}

@@ -126,6 +126,16 @@ def test_the_search_sees_the_network_that_training_fits(tmp_path):
     assert policy_loss < 0.5
 
 
+def test_training_goes_on_from_a_file_without_changing_it(tmp_path):
+    shipped, trainer = weights.read(network.SHIPPED), training.GomokuTrainer(GOMOKU)
+    trainer.prepare(np.random.default_rng(0))
+    trainer.take_up(shipped)
+    assert all(np.array_equal(one, shipped.arrays[name]) for name, one in trainer.export().items())
+
+    summary = plywise.train("gomoku", games=4, workers=1, folder=tmp_path, weights=network.SHIPPED)
+    assert weights.read(Path(summary["weights"])).about["start"] == shipped.origin()
+
+
 def test_every_legal_move_can_be_valued_and_the_block_comes_first():
     position = plywise.position("gomoku:9", "a1e5b1e6c1g7d1")
     moves = plywise.analyse("gomoku:9", position, depth=2, top=100).moves

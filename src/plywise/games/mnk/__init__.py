@@ -55,7 +55,7 @@ GOMOKU = Entry(
             Path,
             None,
             "Evaluation weights from `plywise train`.",
-            ("analyse", "play", "match", "review"),
+            ("analyse", "play", "match", "review", "train"),
         ),
         Option(
             "games",

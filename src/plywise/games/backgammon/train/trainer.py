@@ -1,7 +1,6 @@
 """What the learning layer needs to teach backgammon's networks."""
 
 import math
-import zlib
 
 import numpy as np
 
@@ -69,8 +68,7 @@ class BackgammonTrainer(Trainer):
     def _continue_from(self, start: weights.Weights, run: Run) -> None:
         for name, network in self._networks.items():
             network.matrices = [matrix.copy() for matrix in matrices_of(start, name)]
-        checksum = zlib.crc32(self._networks["contact"].matrices[0].tobytes())
-        run.settings = {"start": {"checksum": checksum} | start.about}
+        run.settings = {"start": start.origin()}
         self._rates, self._head_start = CONTINUING_RATES, GENERATION_GAMES
 
     def _age(self, run: Run) -> int:

@@ -122,12 +122,17 @@ def _clipped(total: np.int16) -> np.int16:
     return min(max(total, np.int16(0)), np.int16(CEILING * UNIT))
 
 
+def layers_of(stored: Weights) -> tuple[Array, Array, Array]:
+    """The mover's half of each pattern's vector, and the two layers for Black to move."""
+    return (
+        stored.array("patterns", (len(patterns().swapped), HALF), np.int16, LARGEST * UNIT),
+        stored.array("hidden", (CHANNELS + 1, HIDDEN), np.float32).copy(),
+        stored.array("output", (HIDDEN + 1, 1 + CHANNELS), np.float32),
+    )
+
+
 def network_of(stored: Weights) -> PatternNetwork:
-    """The file has the mover's half of each pattern's vector, and layers for Black to move."""
-    of_code = patterns().of_code
-    halves = stored.array("patterns", (len(patterns().swapped), HALF), np.int16, LARGEST * UNIT)
-    hidden = stored.array("hidden", (CHANNELS + 1, HIDDEN), np.float32).copy()
-    output = stored.array("output", (HIDDEN + 1, 1 + CHANNELS), np.float32)
+    of_code, (halves, hidden, output) = patterns().of_code, layers_of(stored)
     hidden[:-1] *= POOLING / UNIT
     vectors = inference.aligned(halves[of_code.T].reshape(INNER_CODES, CHANNELS))
     network = PatternNetwork(vectors=vectors, value=output[:, 0])

@@ -9,12 +9,13 @@ import numpy as np
 from plywise import jit
 from plywise.base.game_type import GameType
 from plywise.errors import InputError
-from plywise.games.mnk.gomoku import selfplay
+from plywise.games.mnk.gomoku import network, selfplay
 from plywise.games.mnk.gomoku.board import Board, new_board
 from plywise.games.mnk.gomoku.network import CEILING, CHANNELS, HALF, HIDDEN, LARGEST, POOLING, UNIT
 from plywise.games.mnk.gomoku.patterns import INNER_CODES, patterns
 from plywise.games.mnk.gomoku.selfplay import GEOMETRY
 from plywise.jit import Array
+from plywise.learning import weights
 from plywise.learning.network import Network, Sparse
 from plywise.learning.optimiser import Optimiser, batches
 from plywise.learning.run import Model, Run, Trainer
@@ -23,12 +24,12 @@ from plywise.learning.weights import Arrays
 
 DEFAULT_MINUTES = 15.0
 GENERATION_GAMES = (100, 500)
-NODES = (150, 900)
+NODES, CONTINUING_NODES = (150, 900), (700, 1200)
 """At the start of a run and at its end."""
 BATCH = 256
 DRAWS = 5
 """How often a sample is fitted, on average."""
-RATE, LAST_RATE = 3e-3, 1e-4
+RATE, CONTINUING_RATE, LAST_RATE = 3e-3, 1.5e-3, 1e-4
 POLICY_WEIGHT = 0.3
 RARE_SCALE = 0.3
 """A pattern's vector is the sum of one for its shapes and, scaled by this, one of its own."""
@@ -165,6 +166,12 @@ class GomokuTrainer(Trainer):
         if "games" not in run.options:
             run.minutes = run.options.get("minutes", DEFAULT_MINUTES)
         self.prepare(run.random())
+        self._nodes, self._rate = NODES, RATE
+        if path := run.options.get("weights"):
+            start = weights.read(path, "gomoku")
+            self.take_up(start)
+            run.settings = {"start": start.origin()}
+            self._nodes, self._rate = CONTINUING_NODES, CONTINUING_RATE
         return {"network": self.optimiser}
 
     def prepare(self, random: np.random.Generator) -> None:
@@ -187,17 +194,28 @@ class GomokuTrainer(Trainer):
         board = new_board(GEOMETRY)
         self.batch = Batch(board=board, of_code=known.of_code, has_stones=known.has_stones)
 
+    def take_up(self, start: weights.Weights) -> None:
+        """Each pair of shapes gets the mean of its patterns' vectors, and each pattern the rest."""
+        halves, *layers = network.layers_of(start)
+        table, pairs = self.embedding.matrices[0], self.features.indexes[:, 0, -1]
+        table[:] = 0
+        np.add.at(table, pairs, halves / UNIT / np.bincount(pairs)[pairs, None])
+        table[: len(halves)] = (halves / UNIT - table[pairs]) / RARE_SCALE
+        for matrix, layer in zip(self.head.matrices, layers, strict=True):
+            matrix[:] = layer
+
     def generation_games(self, run: Run) -> int:
         least, most = GENERATION_GAMES
         return min(most, least + run.games // 8)
 
     def self_play(self, run: Run) -> SelfPlay:
-        return partial(selfplay.play, round(NODES[0] + (NODES[1] - NODES[0]) * run.done))
+        first, last = self._nodes
+        return partial(selfplay.play, round(first + (last - first) * run.done))
 
     def fit(self, run: Run) -> Mapping[str, float]:
         fresh = len(run.samples("positions", 1))
         samples = run.samples("positions", 2 + run.generation // 2)
-        rate = LAST_RATE + (RATE - LAST_RATE) * min(1.0, 1.5 * (1 - run.done))
+        rate = LAST_RATE + (self._rate - LAST_RATE) * min(1.0, 1.5 * (1 - run.done))
         chosen = batches(len(samples), BATCH, DRAWS * fresh / max(1, len(samples)), run.random())
         losses = [self.step(samples[indexes], rate) for indexes, _ in chosen]
         squared_error, policy_loss = np.mean(losses or [(0, 0)], axis=0).tolist()
