@@ -10,7 +10,18 @@ import numpy as np
 from plywise import jit
 from plywise.games.fanorona.board.bitboards import STRONG, around, threats
 from plywise.games.fanorona.board.board import Board
-from plywise.games.fanorona.weights import HIDDEN, INPUTS, PLANE_BITS, STAGE_ENDS, UNIT
+from plywise.games.fanorona.weights import (
+    FIRST_PAIR,
+    HIDDEN,
+    INPUTS,
+    MOST_PAIRED,
+    PLANE_BITS,
+    STAGE_ENDS,
+    UNIT,
+)
+
+MOST_ACTIVE = 2 * PLANE_BITS + MOST_PAIRED**2 // 4
+"""Of the network's inputs. No point is in more than two planes."""
 
 
 def stage(own: int, other: int, board: Board) -> int:
@@ -54,7 +65,7 @@ def _lead(mine: int, theirs: int) -> float:
 
 
 def planes(own: int, other: int, board: Board) -> tuple[int, ...]:
-    """The network's inputs: for each side its stones, those in danger, and its safe steps."""
+    """For each side its stones, those in danger, and its safe steps."""
     empty = board.points ^ own ^ other
     my_threats, their_threats = threats(own, empty), threats(other, empty)
     my_steps, their_steps = around(own) & ~their_threats, around(other) & ~my_threats
@@ -68,22 +79,41 @@ def planes(own: int, other: int, board: Board) -> tuple[int, ...]:
     )
 
 
+@jit.inline
+def list_inputs(own: int, other: int, board: Board, out: jit.Array) -> int:
+    """Lists the network's active inputs, and returns their number."""
+    inputs, count = planes(own, other, board), 0
+    for plane in range(len(inputs)):
+        count = _list_points(inputs[plane], plane * PLANE_BITS, out, count)
+    stones = own if jit.popcount(own | other) <= MOST_PAIRED else 0
+    while stones:
+        count = _list_points(other, FIRST_PAIR + jit.lowest(stones) * PLANE_BITS, out, count)
+        stones &= stones - 1
+    return count
+
+
+@jit.inline
+def _list_points(points: int, first: int, out: jit.Array, count: int) -> int:
+    while points:
+        out[np.uint64(count)] = first + jit.lowest(points)
+        points &= points - 1
+        count += 1
+    return count
+
+
 def _correction(own: int, other: int, board: Board, row: int) -> float:
     weights, sums = board.weights, jit.scratch(np.int16, HIDDEN)
     for unit in range(HIDDEN):
         sums[unit] = weights.hidden[INPUTS, unit]
-    inputs = planes(own, other, board)
-    for plane in range(len(inputs)):
-        points = inputs[plane]
-        while points:
-            feature = np.uint64(plane * PLANE_BITS + jit.lowest(points))
-            points &= points - 1
-            for unit in range(HIDDEN):
-                sums[unit] += weights.hidden[feature, unit]
+    active = jit.scratch(np.uint16, MOST_ACTIVE)
+    for index in range(list_inputs(own, other, board, active)):
+        feature = active[index]
+        for unit in range(HIDDEN):
+            sums[unit] += weights.hidden[feature, unit]
     total = np.int32(UNIT * int(weights.output[row, HIDDEN]))
     for unit in range(HIDDEN):
-        active = np.int32(max(sums[unit], np.int16(0)))
-        total = np.int32(total + active * np.int32(weights.output[row, unit]))
+        activation = np.int32(max(sums[unit], np.int16(0)))
+        total = np.int32(total + activation * np.int32(weights.output[row, unit]))
     return int(total) / UNIT**2
 
 

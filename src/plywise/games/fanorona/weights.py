@@ -8,7 +8,7 @@ from plywise import jit
 from plywise.errors import InputError
 from plywise.learning import weights
 
-SHIPPED = Path(__file__).with_name("weights.json")
+SHIPPED = Path(__file__).with_name("weights.npz")
 
 FEATURES = (
     "tempo",
@@ -33,8 +33,11 @@ STAGE_ENDS = (6, 9, 14, 22)
 SHAPE = (2 * (len(STAGE_ENDS) + 1), len(FEATURES))
 
 PLANES, PLANE_BITS, HIDDEN = 6, 49, 128
-"""The network's inputs are bitboards, laid end to end."""
-INPUTS = PLANES * PLANE_BITS
+"""The network's inputs are bitboards, laid end to end, and then pairs of opposed stones."""
+FIRST_PAIR = PLANES * PLANE_BITS
+INPUTS = FIRST_PAIR + PLANE_BITS**2
+MOST_PAIRED = STAGE_ENDS[2]
+"""With more stones than this on the board, pairs are left out."""
 UNIT = 512
 """The integer that stands for 1 in the network."""
 LARGEST_WEIGHT = 2

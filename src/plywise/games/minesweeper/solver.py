@@ -14,12 +14,12 @@ from plywise.games.minesweeper.engine.autoplay import play_out
 from plywise.games.minesweeper.engine.endgame import MOST_LAYOUTS
 from plywise.games.minesweeper.engine.fifty_fifty import NO_CELL
 from plywise.games.minesweeper.odds import board as boards
-from plywise.games.minesweeper.odds.luck import Luck
 from plywise.games.minesweeper.odds.sampling import draw_layout
 from plywise.games.minesweeper.odds.survey import examine
 from plywise.games.minesweeper.odds.trellis import COUNTED, IMPOSSIBLE, NEARLY_ONE
 from plywise.games.minesweeper.rules import DIGITS, HIDDEN_SYMBOLS, Cell, Position
 from plywise.jit import Array
+from plywise.jit.luck import Luck
 
 SIZES_KEPT = 3
 QUICK_LAYOUTS = 1000

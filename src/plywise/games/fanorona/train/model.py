@@ -6,14 +6,13 @@ import numpy as np
 
 from plywise import jit
 from plywise.games.fanorona import evaluate, weights
-from plywise.games.fanorona.board.bitboards import POINTS
 from plywise.games.fanorona.board.board import Board
 from plywise.games.fanorona.weights import (
     FEATURES,
+    FIRST_PAIR,
     HIDDEN,
     INPUTS,
     LARGEST_WEIGHT,
-    PLANE_BITS,
     SHAPE,
     UNIT,
 )
@@ -21,9 +20,6 @@ from plywise.jit import Array
 from plywise.learning.network import END, Network, Sparse
 from plywise.learning.optimiser import Optimiser
 from plywise.learning.weights import Arrays
-
-_MOST_ACTIVE = 2 * POINTS
-"""No point is in more than two planes."""
 
 
 @jit.kernel
@@ -34,16 +30,10 @@ def _encode(
         own = board.image(symmetries[index], samples[index]["own"])
         other = board.image(symmetries[index], samples[index]["other"])
         stages[index] = evaluate.stage(own, other, board)
-        values, planes = evaluate.features(own, other, board), evaluate.planes(own, other, board)
+        values = evaluate.features(own, other, board)
         for feature in range(len(values)):
             features[index, feature] = values[feature]
-        count = 0
-        for plane in range(len(planes)):
-            points = planes[plane]
-            while points:
-                active[index, count] = plane * PLANE_BITS + jit.lowest(points)
-                count += 1
-                points &= points - 1
+        evaluate.list_inputs(own, other, board, active[index])
 
 
 class Model:
@@ -56,13 +46,15 @@ class Model:
         self.table[:] = weights.material_only()
         self.linear_optimiser = Optimiser(self.linear.matrices, soap=True, warm_up=50)
         self.network = Network.new((INPUTS, HIDDEN, SHAPE[0]), random)
+        self.network.matrices[0] *= (INPUTS / FIRST_PAIR) ** 0.5
+        self.network.matrices[0][FIRST_PAIR:-1] = 0
         self.optimiser = Optimiser(self.network.matrices, soap=True, weight_decay=0.02, warm_up=50)
 
     def step(self, samples: Array, rate: float, random: np.random.Generator) -> tuple[float, float]:
         """Returns the mean squared error without the network and with it."""
         count = len(samples)
         stages, features = np.empty(count, np.int64), np.empty((count, len(FEATURES)), np.float32)
-        active = np.full((count, _MOST_ACTIVE), END, np.int32)
+        active = np.full((count, evaluate.MOST_ACTIVE), END, np.int32)
         symmetries = random.integers(self.board.symmetries, size=count)
         _encode(self.board, samples, symmetries, stages, features, active)
 

@@ -23,15 +23,19 @@ from plywise.learning.selfplay import SelfPlay
 from plywise.learning.weights import Arrays
 from plywise.search.tables import codes
 
-BATCH = 1024
-DRAWS = 8
+NODES = (40, 250)
+"""For a move of self-play, at the start of a run and at its end."""
+BATCH = 2048
+REPLAYED_GENERATIONS = 40
+DRAWS = 4
 """How often a sample is fitted, on average, each time under a random symmetry."""
-RATE, LAST_RATE = 3e-3, 2e-4
+RATE, LAST_RATE = 2e-3, 5e-5
 
 
 class FanoronaTrainer(Trainer):
     weights_file = "weights.json"
-    games_a_job = 250
+    games_a_job = 500
+    kept_generations = REPLAYED_GENERATIONS
 
     def __init__(self, game: GameType) -> None:
         self.game, self.name = game, game.name
@@ -88,12 +92,13 @@ class FanoronaTrainer(Trainer):
         return int(self.game.option(run.options, "games"))
 
     def self_play(self, run: Run) -> SelfPlay:
-        return partial(selfplay.play, self.board)
+        first, last = NODES
+        return partial(selfplay.play, self.board, round(first + (last - first) * run.done))
 
     def fit(self, run: Run) -> Mapping[str, float]:
         fresh, random = len(run.samples("stones", 1)), run.random()
         self.new_positions += fresh
-        samples = run.samples("stones", 2 + run.generation // 2)
+        samples = run.samples("stones", min(REPLAYED_GENERATIONS, 2 + run.generation // 4))
         rate = LAST_RATE + (RATE - LAST_RATE) * min(1.0, 1.5 * (1 - run.done))
         size = min(BATCH, max(64, fresh // 32))
         errors = [

@@ -3,9 +3,9 @@
 from plywise import jit
 from plywise.games.minesweeper.engine.referee import advance, begin
 from plywise.games.minesweeper.odds.board import DIRECTIONS, HIDDEN, Board, index_of
-from plywise.games.minesweeper.odds.luck import Luck
 from plywise.games.minesweeper.odds.survey import Survey
 from plywise.jit import Array
+from plywise.jit.luck import Luck
 
 FRESH_CELLS = 100_000
 """Until this many cells have been dealt, a board that needs a guess is replaced; then mended."""

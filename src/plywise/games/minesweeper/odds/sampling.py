@@ -6,10 +6,10 @@ from plywise import jit
 from plywise.games.minesweeper.odds.board import HIDDEN, MINE, propagate, take_stock
 from plywise.games.minesweeper.odds.counting import NONE, Counter, count
 from plywise.games.minesweeper.odds.frontier import INTERIOR
-from plywise.games.minesweeper.odds.luck import Luck
 from plywise.games.minesweeper.odds.survey import Survey
 from plywise.games.minesweeper.odds.trellis import CHOOSE, COUNTED, IMPOSSIBLE
 from plywise.jit import Array
+from plywise.jit.luck import Luck
 
 
 @jit.kernel
