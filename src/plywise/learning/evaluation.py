@@ -9,6 +9,7 @@ from plywise import jit
 from plywise.errors import InputError
 from plywise.game import CHANCE, Game
 from plywise.jit import Array
+from plywise.jit.bits import GOLDEN
 from plywise.learning import features, inference, ntuples
 from plywise.learning.features import MOVERS, Encoder
 from plywise.learning.ntuples import GroupReader
@@ -23,6 +24,7 @@ MOST_UNKNOWN = 0.25
 """With a larger share of its features unknown, a position is not of the game that was learned."""
 FULL_DEPTH_MOVES, FUTILITY_MARGIN = 3, 0.12
 """For late-move reductions and futility pruning, as in `plywise.search.engine.hooks`."""
+_CACHE_MASK = 2**15 - 1
 
 
 class Evaluator(jit.Struct):
@@ -36,6 +38,10 @@ class Evaluator(jit.Struct):
     unit: float
     bounded: bool
     """Games are only won, drawn or lost, so the output goes through tanh."""
+    cache: Array = jit.array([("key", "i8"), ("value", "f8")], _CACHE_MASK + 1)
+    group_patterns: Array = jit.array(np.int64, ntuples.MOST_GROUPS)
+    group_sums: Array = jit.array(np.float32, ntuples.MOST_GROUPS, WIDE)
+    """What each group held in the last position, and what that adds to the first layer."""
 
     def value(self, position: Game) -> float:
         count = features.list_inputs(position, self.encoder.fields)
@@ -45,11 +51,25 @@ class Evaluator(jit.Struct):
 @jit.kernel
 def _value(evaluator: Evaluator, count: int, player: int) -> float:
     """A kernel, so that rules which run in the interpreter still get a compiled network."""
+    fields, key = evaluator.encoder.fields, jit.mix(player)
+    for at in range(count):
+        key = jit.add(key, jit.mix(fields[at, 0] ^ jit.mul(fields[at, 1], GOLDEN)))
+    entry = evaluator.cache[key >> 1 & _CACHE_MASK]
+    if entry.key != key | 1:
+        entry.key, entry.value = key | 1, _forward(evaluator, count, player)
+    return float(entry.value)
+
+
+def _forward(evaluator: Evaluator, count: int, player: int) -> float:
     encoder = evaluator.encoder
     features.encode(encoder, count, player)
-    _add_groups(evaluator)
     wide, narrow = jit.scratch(np.float32, WIDE), jit.scratch(np.float32, NARROW)
+    for index in range(len(encoder.groups)):
+        _update_group(evaluator, index)
     inference.layer(evaluator.first, WIDE, encoder.rows, encoder.scales, encoder.active, wide)
+    for index in range(len(encoder.groups)):
+        for unit in range(WIDE):
+            wide[unit] += evaluator.group_sums[index, unit]
     inference.relu(wide, WIDE)
     inference.dense(evaluator.second, WIDE, NARROW, wide, narrow)
     inference.relu(narrow, NARROW)
@@ -59,16 +79,23 @@ def _value(evaluator: Evaluator, count: int, player: int) -> float:
 
 
 @jit.inline
-def _add_groups(evaluator: Evaluator) -> None:
-    """Their vectors are the last inputs."""
-    encoder, reader, active = evaluator.encoder, evaluator.reader, evaluator.encoder.active
-    row = len(evaluator.first) - 1 - len(encoder.groups) * ntuples.VECTOR
-    for index in range(len(encoder.groups)):
-        slot = reader.slot(encoder.groups[index], encoder.cells)
-        for unit in range(ntuples.VECTOR):
-            encoder.rows[active], encoder.scales[active] = row, reader.vectors[slot, unit]
-            active, row = active + 1, row + 1
-    encoder.active = active
+@jit.fastmath
+def _update_group(evaluator: Evaluator, index: int) -> None:
+    """The groups' vectors are the last inputs. A move leaves most of them as they were."""
+    encoder, reader = evaluator.encoder, evaluator.reader
+    pattern = ntuples.pattern_of(encoder.groups[index], encoder.cells)
+    if evaluator.group_patterns[index] != pattern:
+        evaluator.group_patterns[index] = pattern
+        vector = reader.vectors[reader.slot(pattern, encoder.groups[index], encoder.cells)]
+        row = len(evaluator.first) - 1 - (len(encoder.groups) - index) * ntuples.VECTOR
+        sums = jit.scratch(np.float32, WIDE)
+        for unit in range(WIDE):
+            total = np.float32(0)
+            for part in range(ntuples.VECTOR):
+                total += vector[part] * evaluator.first[np.uint64(row + part), unit]
+            sums[unit] = total
+        for unit in range(WIDE):
+            evaluator.group_sums[index, unit] = sums[unit]
 
 
 @jit.kernel
@@ -119,6 +146,22 @@ class LearnedWorker(Worker):
             self.futility_margin = FUTILITY_MARGIN * self.evaluator.unit
 
 
+class _Workers:
+    """Makes an engine's workers. Each thread's evaluator, with its caches, serves every search."""
+
+    def __init__(self, shared: Evaluator) -> None:
+        self._shared, self._evaluators = shared, list[Evaluator]()
+        self._halt: jit.Flag | None = None
+        self._in_use = 0
+
+    def __call__(self, *, halt: jit.Flag, **fields: object) -> Worker:
+        """The workers of one search are those with the same `halt`."""
+        self._in_use, self._halt = 1 + self._in_use * (halt is self._halt), halt
+        if self._in_use > len(self._evaluators):
+            self._evaluators.append(_sharing_weights(self._shared))
+        return LearnedWorker(evaluator=self._evaluators[self._in_use - 1], halt=halt, **fields)
+
+
 class LearnedEvaluation:
     def __init__(self, arrays: Arrays) -> None:
         self._evaluator = evaluator_of(arrays)
@@ -147,19 +190,7 @@ class LearnedEvaluation:
         return cls(arrays)
 
     def engine(self) -> Engine:
-        return Engine(self._worker)
-
-    def _worker(self, **fields: object) -> Worker:
-        """Each has room of its own for a position's features, and shares the weights."""
-        shared = self._evaluator
-        evaluator = Evaluator(
-            encoder=Encoder(**_arrays(shared.encoder, "places", "tokens", "groups")),
-            reader=GroupReader(**_arrays(shared.reader, "first", "second")),
-            unit=shared.unit,
-            bounded=shared.bounded,
-            **_arrays(shared, "first", "second", "output"),
-        )
-        return LearnedWorker(evaluator=evaluator, **fields)
+        return Engine(_Workers(self._evaluator))
 
     def knows(self, position: Game, compiled: bool) -> bool:
         """False for a position unlike any in training, as on a board of another size."""
@@ -167,6 +198,16 @@ class LearnedEvaluation:
         if not (_encode_leaf if compiled else _encode_leaf.plain)(encoder, position, room):
             return True
         return not encoder.foreign and encoder.missed <= 1 + MOST_UNKNOWN * encoder.active
+
+
+def _sharing_weights(shared: Evaluator) -> Evaluator:
+    return Evaluator(
+        encoder=Encoder(**_arrays(shared.encoder, "places", "tokens", "groups")),
+        reader=GroupReader(**_arrays(shared.reader, "first", "second")),
+        unit=shared.unit,
+        bounded=shared.bounded,
+        **_arrays(shared, "first", "second", "output"),
+    )
 
 
 def _arrays(owner: jit.Struct, *names: str) -> dict[str, Array]:

@@ -44,7 +44,6 @@ PLACE = np.dtype(
     ]
 )
 EVERY_VALUE, UNUSUAL_VALUES, CONSTANT, BITS_AND_BUCKET = range(4)
-_MOST_INPUTS = MOST_ACTIVE + ntuples.MOST_GROUPS * ntuples.VECTOR
 _TOKEN = np.dtype([("key", "i8"), ("row", "i8")])
 _NUMBER, _BUCKET, _BIT = (kind << 58 for kind in (1, 2, 3))
 
@@ -90,8 +89,8 @@ class Encoder(jit.Struct):
     fields: Array = jit.array(np.int64, MOST_FIELDS, 2)
     cells: Array = jit.array(np.int16, 1 + ntuples.MOST_CELLS)
     active: int
-    rows: Array = jit.array(np.uint32, _MOST_INPUTS)
-    scales: Array = jit.array(np.float32, _MOST_INPUTS)
+    rows: Array = jit.array(np.uint32, MOST_ACTIVE)
+    scales: Array = jit.array(np.float32, MOST_ACTIVE)
     missed: int
     unknown: Array = jit.array(np.int64, MOST_ACTIVE)
     """The tokens of the last position that are not in the vocabulary."""

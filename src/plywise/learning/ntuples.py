@@ -101,6 +101,15 @@ def inputs(groups: Array, samples: Array) -> Sparse:
     return Sparse(triples)
 
 
+@jit.inline
+def pattern_of(group: Array, cells: Array) -> int:
+    """A hash of a group's axis and of what stands on its cells."""
+    pattern = int(group[0]) + 1
+    for at in range(1, LONGEST + 1):
+        pattern = jit.add(jit.mul(pattern, _PRIME), int(cells[np.uint64(group[at])]))
+    return pattern
+
+
 class GroupReader(jit.Struct):
     """Runs the network on one group at a time, and keeps what it gave for the latest patterns."""
 
@@ -110,11 +119,8 @@ class GroupReader(jit.Struct):
     patterns: Array = jit.array(np.int64, _CACHE_MASK + 1)
     vectors: Array = jit.array(np.float32, _CACHE_MASK + 1, VECTOR)
 
-    def slot(self, group: Array, cells: Array) -> int:
+    def slot(self, pattern: int, group: Array, cells: Array) -> int:
         """Where in `vectors` the group's now is."""
-        pattern = int(group[0]) + 1
-        for at in range(1, LONGEST + 1):
-            pattern = jit.add(jit.mul(pattern, _PRIME), int(cells[np.uint64(group[at])]))
         slot = jit.mix(pattern) & _CACHE_MASK
         if self.patterns[slot] != pattern:
             self.patterns[slot] = pattern
