@@ -20,9 +20,9 @@ from plywise.jit import lowest, without_lowest
 from plywise.learning.network import END, Network, Sparse
 from plywise.learning.optimiser import Optimiser
 
-EPOCHS = 4
+EPOCHS = 6
 RATE = 0.003
-DECAY_EPOCHS = 0.7
+DECAY_EPOCHS = 2.0
 """Weight decay forgets in so many epochs, so it is strong while samples are few."""
 NEW_UNIT_BIAS, NEW_UNIT_SPREAD = 0.3, 0.03
 SHARING_RADIUS, SQUARE_RATE = 1.2, 0.6
