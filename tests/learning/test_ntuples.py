@@ -1,14 +1,16 @@
 import numpy as np
 import pytest
 
+from plywise import jit
 from plywise.jit.frontend import canonical
 from plywise.learning import features, ntuples, stages
-from plywise.learning.evaluation import _value, evaluator_of
+from plywise.learning.evaluation import LearnedEvaluation, _value, evaluator_of
 from plywise.learning.features import Vocabulary
 from plywise.learning.network import END
 from plywise.learning.stages import SELF_PLAY, TRIAL, WARM_UP
 from plywise.learning.survey import Survey
 from plywise.learning.value_model import ValueModel
+from plywise.search.engine.table import new_table
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 RANDOM = np.random.RandomState()
@@ -65,11 +67,42 @@ def test_lines_on_small_boards_are_learned_and_a_search_reads_them_as_the_fit_di
         model.step(samples, 0.01 * (1 - step / 400))
 
     evaluator, values = evaluator_of(model.export()), []
-    for position in positions[5000:] * 2:  # The second time from the reader's cache.
+    for position in positions[5000:] * 2:  # The second time from the cache.
         evaluator.encoder.fields[: len(position)] = position
         values.append(_value(evaluator, len(position), 0))
     assert values[:1000] == values[1000:]
     assert np.std(values[:1000] - targets[5000:]) < 0.2 * np.std(targets)
+
+
+def random_network(positions):
+    game = Survey(solo=False, chance=False, moves=9, unit=1, bounded=False, uniform=False)
+    return ValueModel(game, Vocabulary(positions, axes=1), np.random.default_rng(1)).export()
+
+
+def test_a_value_does_not_depend_on_what_was_valued_before():
+    pool = [marks(9) for _ in range(4)]
+    positions = [fields([pool[at] for at in RANDOM.randint(4, size=3)]) for _ in range(150)]
+    arrays = random_network(positions)
+
+    def value(evaluator, position, player):
+        evaluator.encoder.fields[: len(position)] = position
+        return _value(evaluator, len(position), player)
+
+    used = evaluator_of(arrays)
+    assert len(used.encoder.groups) == 3
+    for position, player in zip(positions, RANDOM.randint(2, size=150).tolist(), strict=True):
+        assert value(used, position, player) == value(evaluator_of(arrays), position, player)
+
+
+def test_threads_never_share_an_evaluator_and_the_next_search_keeps_them():
+    arrays = random_network([fields([marks(9), marks(9)]) for _ in range(50)])
+    new_worker = LearnedEvaluation(arrays).engine().learned
+    first, second = (
+        [new_worker(halt=halt, table=new_table(1)).evaluator for _ in range(3)]
+        for halt in (jit.Flag(), jit.Flag())
+    )
+    assert len(set(map(id, first))) == 3
+    assert list(map(id, first)) == list(map(id, second))
 
 
 def test_a_group_has_an_input_for_each_of_its_lines():

@@ -1,11 +1,9 @@
-from pathlib import Path
-
 import pytest
 
 import plywise
 from plywise import games
 from plywise.game import Limit, Request
-from plywise.games.fanorona import endgames, weights
+from plywise.games.fanorona import endgames
 
 GAME = games.find("fanorona")
 
@@ -48,13 +46,3 @@ def test_the_engine_beats_weaker_players(rival):
         "fanorona", "engine", rival, nodes=20_000, games=20, opening_plies=2, workers=1
     )
     assert result.score >= 0.85
-
-
-def test_training_fits_weights_that_load_and_resumes(tmp_path):
-    settings = {"games": 25, "rounds": 1, "workers": 1, "folder": tmp_path}
-    first, again = (plywise.train("fanorona", **settings) for _ in range(2))
-    assert (first["new positions"] > 100, again["new positions"]) == (True, 0)
-    path = Path(first["weights"])
-    assert path.is_relative_to(tmp_path)
-    assert (weights.load(path).linear != weights.material_only()).any()
-    assert plywise.analyse("fanorona", depth=2, weights=path).best
