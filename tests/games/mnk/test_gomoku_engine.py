@@ -146,7 +146,8 @@ def test_every_legal_move_can_be_valued_and_the_block_comes_first():
 
 def test_the_shipped_weights_say_what_made_them():
     about = weights.read(network.SHIPPED).about
-    assert about["command"].startswith("plywise train gomoku --seed 0")
+    assert about["command"].startswith("plywise train gomoku --seed 1 --weights")
+    assert about["start"]["command"].startswith("plywise train gomoku --seed 0")
     assert int(about["commit"], 16)
 
 
