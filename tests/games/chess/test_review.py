@@ -216,9 +216,9 @@ def test_the_verdict_on_a_mate_depends_on_the_lead_without_it(best, played, verd
 @pytest.mark.parametrize(
     ("fen", "move", "verdict", "comment"),
     [
-        ("7k/6pp/8/8/8/8/6PP/1R5K w - - 0 1", "g3", "blunder", "misses mate in 1"),
+        ("7k/6pp/8/n7/8/8/6PP/1R5K w - - 0 1", "g3", "blunder", "misses mate in 1"),
         ("7k/6pp/8/8/8/8/R5PP/1Q5K w - - 0 1", "g3", "inaccuracy", "misses mate in 1"),
-        ("7k/6pp/p7/8/8/8/6PP/1R5K b - - 0 1", "a5", "blunder", "allows mate in 1"),
+        ("7k/6pp/p7/8/7n/8/6PP/1R5K b - - 0 1", "a5", "blunder", "allows mate in 1"),
         ("7k/8/6K1/8/8/8/8/1R6 w - - 0 1", "Rb2", None, ""),
     ],
 )

@@ -11,6 +11,7 @@ from plywise.games.chess import (
     CHESS,
     DEFAULT_HASH_MB,
     DEFAULT_OVERHEAD_MS,
+    HIGHEST_RATING,
     MAX_OVERHEAD_MS,
     RATINGS,
 )
@@ -38,7 +39,7 @@ _OPTIONS = (
     _spin("Move Overhead", DEFAULT_OVERHEAD_MS, 0, MAX_OVERHEAD_MS),
     _spin("Level", len(CHESS.levels), 1, len(CHESS.levels)),
     _check("UCI_LimitStrength", False),
-    _spin("UCI_Elo", 1500, RATINGS[0], RATINGS[-1]),
+    _spin("UCI_Elo", 1500, RATINGS[0], HIGHEST_RATING),
     _check("Ponder", False),
     _check("OwnBook", True),
     _path("BookFile"),

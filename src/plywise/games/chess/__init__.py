@@ -9,8 +9,9 @@ from plywise.game import MAX_HASH_MB
 DEFAULT_HASH_MB = 32
 DEFAULT_OVERHEAD_MS = 20
 MAX_OVERHEAD_MS = 60_000
-RATINGS = (600, 1000, 1500, 2000, 2400, 2700, 3000)
+RATINGS = (600, 1000, 1400, 1780, 1900, 2030, 2170)
 """Of each level below full strength, on the scale of Stockfish 15.1's `UCI_Elo`."""
+HIGHEST_RATING = 2850
 
 _PLAYING = ("analyse", "play", "match")
 _SEARCHING = (*_PLAYING, "review")
@@ -60,7 +61,7 @@ CHESS = Entry(
             None,
             "Play at about this rating, in place of a level.",
             ("play", "match"),
-            bounds=(RATINGS[0], RATINGS[-1]),
+            bounds=(RATINGS[0], HIGHEST_RATING),
         ),
         Option(
             "move_overhead",

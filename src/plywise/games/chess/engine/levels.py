@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plywise.game import Request
-from plywise.games.chess import RATINGS
+from plywise.games.chess import HIGHEST_RATING, RATINGS
 from plywise.games.chess.engine.root import MAX_ITERATIONS, PrincipalVariation
 from plywise.games.chess.engine.scores import MATE_FOUND
 from plywise.games.chess.rules import Position
@@ -44,6 +44,10 @@ LEVELS = {
     6: Level(depth=8, candidates=3, error=25),
     7: Level(depth=11),
 }
+BY_RATING = dict(zip(RATINGS, LEVELS.values(), strict=True)) | {
+    2500: Level(depth=14),
+    HIGHEST_RATING: Level(depth=20),
+}
 FULL_STRENGTH = Level(MAX_ITERATIONS)
 VARIED_OPENING = Level(MAX_ITERATIONS, candidates=4, error=30)
 VARIED_PLIES = 6
@@ -57,7 +61,8 @@ def handicap(request: Request) -> Level | None:
     if rating is None:
         return LEVELS.get(request.level or 0)
     depth, candidates, error, oversight = (
-        float(np.interp(rating, RATINGS, values)) for values in zip(*LEVELS.values(), strict=True)
+        float(np.interp(rating, list(BY_RATING), values))
+        for values in zip(*BY_RATING.values(), strict=True)
     )
     return Level(depth, round(candidates), round(error), oversight)
 
