@@ -1,16 +1,21 @@
 """The chess engine beside Stockfish, Glaurung and Ethereal, on one thread each.
 
     python benchmarks/chess_engine.py [perft] [speed] [start] [memory] [tactics] [levels]
-                                      [glaurung] [ethereal] [stockfish] [--games N] [--workers N]
-                                      [--ethereal FILE] [--stockfish FILE]
+                                      [glaurung] [ethereal] [stockfish] [release] [threads]
+                                      [--games N] [--seconds N] [--workers N]
+                                      [--ethereal FILE] [--stockfish FILE] [--release FILE]
 
 perft     leaves a second, beside Stockfish
-speed     nodes a second and depth after a second, beside all three
+speed     nodes a second and depth after a second, beside all three and any --release
 start     seconds until plywise-uci is ready, warm and cold
 memory    the peak over a long search, less the hash
 tactics   the Win at Chess positions, at a second each
 levels    each level against the one below
-glaurung, ethereal, stockfish   a match at 4 s + 0.04 s, which resumes if it is interrupted
+glaurung, ethereal, stockfish   a match, which resumes if it is interrupted
+release   the same against the plywise-uci of another installation, which --release names
+threads   the same between two threads and one
+
+A match's clock is --seconds (4), and a hundredth of that for each move.
 
 Every figure names the peer's build. Debian's are made without popcnt or AVX, so give --ethereal or
 --stockfish one that was built for this processor. For Ethereal: `apt-get source ethereal-chess`,
@@ -37,6 +42,7 @@ from plywise.games.chess.benchmark import POSITIONS
 UCI = [sys.executable, "-m", "plywise.cli.uci"]
 PERFTS = list(zip(POSITIONS[:3], (6, 5, 5), strict=True))
 HASH_MB = 64
+ENGINE = f"engine:hash={HASH_MB}"
 PROGRAMS = {"stockfish": "stockfish", "ethereal": "ethereal-chess", "glaurung": "glaurung"}
 
 
@@ -105,7 +111,7 @@ def speed(arguments):
         return rate, sum(info["depth"] for info in found) / len(found)
 
     rate, depth = measured(UCI)
-    for name in PROGRAMS:
+    for name in [*PROGRAMS, *["release"] * bool(arguments.release)]:
         rival = peer(name, arguments)
         theirs = measured(rival.path) if rival else (None, None)
         compare("search", rate, rival and rival.build, theirs[0], "nodes a second")
@@ -163,14 +169,30 @@ def levels(arguments):
         match("chess", *players, games=arguments.games, workers=arguments.workers, adjudicate_win=9)
 
 
+def on_a_clock(first, second, arguments):
+    if openings := reference("chess/openings.fen"):
+        conditions = {"clock": f"{arguments.seconds}+{arguments.seconds / 100}"}
+        conditions |= {"openings": openings, "adjudicate_win": 9, "adjudicate_draw": 0.1}
+        match(
+            "chess", first, second, games=arguments.games, workers=arguments.workers, **conditions
+        )
+
+
 def against(name, arguments):
-    if (rival := peer(name, arguments)) and (openings := reference("chess/openings.fen")):
-        conditions = {"clock": "4+0.04", "openings": openings}
-        conditions |= {"adjudicate_win": 9, "adjudicate_draw": 0.1}
+    if rival := peer(name, arguments):
         settings = ",".join(f"{option}={value}" for option, value in rival.settings.items())
-        players = f"engine:hash={HASH_MB}", f"uci:{rival.path},{settings}"
         print(f"Against {rival.build}, with {settings}")
-        match("chess", *players, games=arguments.games, workers=arguments.workers, **conditions)
+        on_a_clock(ENGINE, f"uci:{rival.path},{settings}", arguments)
+
+
+def release(arguments):
+    if not arguments.release:
+        sys.exit("release: name the other plywise-uci with --release")
+    against("release", arguments)
+
+
+def threads(arguments):
+    on_a_clock(f"{ENGINE},threads=2", ENGINE, arguments)
 
 
 def glaurung(arguments):
@@ -189,9 +211,11 @@ if __name__ == "__main__":
     run_parts(
         __doc__,
         [perft, speed, start],
-        [memory, tactics, levels, glaurung, ethereal, stockfish],
+        [memory, tactics, levels, glaurung, ethereal, stockfish, release, threads],
         games=200,
+        seconds=4,
         workers=1,
         ethereal=None,
         stockfish=None,
+        release=None,
     )

@@ -9,7 +9,7 @@ from plywise.game import MAX_HASH_MB
 DEFAULT_HASH_MB = 32
 DEFAULT_OVERHEAD_MS = 20
 MAX_OVERHEAD_MS = 60_000
-RATINGS = (600, 1000, 1400, 1780, 1900, 2030, 2170)
+RATINGS = (600, 1000, 1400, 1780, 1860, 2030, 2170)
 """Of each level below full strength, on the scale of Stockfish 15.1's `UCI_Elo`."""
 HIGHEST_RATING = 2850
 

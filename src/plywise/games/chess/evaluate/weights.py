@@ -42,8 +42,10 @@ def classical() -> ChessWeights:
     return read(Path(__file__).with_name("weights.json"))
 
 
+@cache
 def built_in() -> ChessWeights:
-    return classical()
+    """The network, with the classical terms that were fitted beside it."""
+    return read(Path(__file__).with_name("network.json"))
 
 
 def chosen(path: Path | None, with_network: bool) -> ChessWeights:
