@@ -75,6 +75,8 @@ def popcnt(path):
     if not shutil.which("objdump") or platform.machine() != "x86_64":
         return "popcnt unknown"
     code = subprocess.run(["objdump", "-d", path], capture_output=True).stdout
+    if not code:  # A script.
+        return "popcnt unknown"
     return "with popcnt" if b"\tpopcnt" in code else "without popcnt"
 
 
