@@ -19,7 +19,7 @@ TOY = {"games": 10, "nodes": 100, "workers": 1, "seed": 77}
 
 
 def played(numbers):
-    return selfplay.play(100, Games(weights.built_in().to_arrays(), 5, numbers, 0))
+    return selfplay.play(100, Games(weights.classical().to_arrays(), 5, numbers, 0))
 
 
 def write_version_1(path, table):
