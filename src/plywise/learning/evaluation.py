@@ -156,7 +156,9 @@ class _Workers:
 
     def __call__(self, *, halt: jit.Flag, **fields: object) -> Worker:
         """The workers of one search are those with the same `halt`."""
-        self._in_use, self._halt = 1 + self._in_use * (halt is self._halt), halt
+        if halt is not self._halt:
+            self._halt, self._in_use = halt, 0
+        self._in_use += 1
         if self._in_use > len(self._evaluators):
             self._evaluators.append(_sharing_weights(self._shared))
         return LearnedWorker(evaluator=self._evaluators[self._in_use - 1], halt=halt, **fields)

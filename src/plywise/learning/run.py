@@ -156,6 +156,14 @@ class Run:
     def share(self, games: float, cpu_seconds: float) -> float:
         return max(games / self.total_games, cpu_seconds / 60 / self.minutes)
 
+    def ramp(self, first: int, last: int) -> int:
+        """A setting that goes in a straight line from the start of the run to its end."""
+        return round(first + (last - first) * self.done)
+
+    def learning_rate(self, peak: float, last: float) -> float:
+        """`peak` for the first third of the run, and then a straight line down to `last`."""
+        return last + (peak - last) * min(1.0, 1.5 * (1 - self.done))
+
     def random(self) -> np.random.Generator:
         """The same for the same seed and generation."""
         return np.random.default_rng([self.seed, self.generation])

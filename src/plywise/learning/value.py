@@ -114,8 +114,7 @@ class ValueTrainer(Trainer):
             replayed = min(REPLAYED_GENERATIONS, 2 + earlier // 8, 1 + earlier)
             affordable = 0 if math.isinf(run.minutes) else DRAWS_A_SECOND * seconds
             draws = min(max(DRAWS * fresh, affordable), MOST_DRAWS * fresh)
-            rate = GROUPS_RATE if stage.model else RATE
-            rate = LAST_RATE + (rate - LAST_RATE) * min(1.0, 1.5 * (1 - run.done))
+            rate = run.learning_rate(GROUPS_RATE if stage.model else RATE, LAST_RATE)
         self._fitted = model = self.models[stage.model]
         model.learn_tokens(run.samples("unknown", 1))
         samples = [run.samples(name, replayed) for name in SAMPLE]

@@ -59,8 +59,7 @@ class Weights:
 
     def origin(self) -> Json:
         """What a run that goes on from these weights notes of them."""
-        checksum = zlib.crc32(b"".join(values.tobytes() for values in self.arrays.values()))
-        return {"checksum": checksum} | self.about
+        return {"checksum": checksum(self.arrays)} | self.about
 
     def write(self, path: Path) -> None:
         if path.suffix.lower() == ".json":
@@ -74,6 +73,10 @@ class Weights:
         about = np.array(json.dumps(self.about))
         with paths.atomic_file(path) as file:
             np.savez(file, allow_pickle=False, format=np.array(FORMAT), about=about, **self.arrays)
+
+
+def checksum(arrays: Arrays) -> int:
+    return zlib.crc32(b"".join(values.tobytes() for values in arrays.values()))
 
 
 def read(path: Path, game: str | None = None) -> Weights:

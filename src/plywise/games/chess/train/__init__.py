@@ -1,6 +1,5 @@
 """`plywise train chess`: generations of self-play, each followed by a fit to the latest games."""
 
-import zlib
 from collections.abc import Mapping
 from functools import partial
 
@@ -20,7 +19,7 @@ from plywise.games.chess.train.texel import ClassicalModel
 from plywise.learning.optimiser import Optimiser
 from plywise.learning.run import Run, Trainer
 from plywise.learning.selfplay import Match, SelfPlay
-from plywise.learning.weights import Arrays
+from plywise.learning.weights import Arrays, checksum
 
 REPLAYED_SHARE = 0.7
 """A run from textbook values fits to this share of its generations: the latest, which play best."""
@@ -49,7 +48,7 @@ class ChessTrainer(Trainer):
             run.total_games = games * self._game.option(run.options, "rounds")
         self._initial = initial = self._initial_weights(run)
         self._wdl, self._games = initial.wdl, initial.games
-        origin = _checksum(initial) if initial.games else "1"
+        origin = f"{checksum(initial.to_arrays()):08x}" if initial.games else "1"
         if not run.options.get("folder"):
             name = f"chess-{origin}-{run.seed}-{games}-{nodes}"
             run.folder = paths.data_folder() / "training" / name
@@ -131,7 +130,3 @@ def _latest_samples(run: Run, generation: int) -> jit.Array:
     only = range(generation, generation + 1)
     games, plies = run.store.read("games", only), run.store.read("plies", only)
     return samples.expanded(games, plies, np.arange(len(games))[-MEASURED_GAMES:])
-
-
-def _checksum(initial: ChessWeights) -> str:
-    return f"{zlib.crc32(b''.join(one.tobytes() for one in initial.to_arrays().values())):08x}"

@@ -18,6 +18,7 @@ from plywise.jit.luck import Luck
 from plywise.learning.returns import Searched, lambda_returns
 from plywise.learning.selfplay import Games
 from plywise.learning.weights import Arrays, Weights
+from plywise.search import hooks
 from plywise.search.engine import pvs, scores
 from plywise.search.engine.scores import DECISIVE, INFINITY, WIN
 from plywise.search.engine.table import new_table
@@ -124,7 +125,7 @@ def _table_value(position: Position) -> float:
     if position.outcome() is not None:
         return -1.0
     outcome, plies = position.probe()
-    return (outcome if position.player == WHITE else -outcome) * DISCOUNT**plies
+    return hooks.sign(position) * outcome * DISCOUNT**plies
 
 
 def _table_move(worker: Worker, log: _Log, position: Position) -> int:

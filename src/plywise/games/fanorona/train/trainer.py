@@ -92,14 +92,13 @@ class FanoronaTrainer(Trainer):
         return int(self.game.option(run.options, "games"))
 
     def self_play(self, run: Run) -> SelfPlay:
-        first, last = NODES
-        return partial(selfplay.play, self.board, round(first + (last - first) * run.done))
+        return partial(selfplay.play, self.board, run.ramp(*NODES))
 
     def fit(self, run: Run) -> Mapping[str, float]:
         fresh, random = len(run.samples("stones", 1)), run.random()
         self.new_positions += fresh
         samples = run.samples("stones", min(REPLAYED_GENERATIONS, 2 + run.generation // 4))
-        rate = LAST_RATE + (RATE - LAST_RATE) * min(1.0, 1.5 * (1 - run.done))
+        rate = run.learning_rate(RATE, LAST_RATE)
         size = min(BATCH, max(64, fresh // 32))
         errors = [
             self.model.step(samples[chosen], rate, random)

@@ -209,13 +209,12 @@ class GomokuTrainer(Trainer):
         return min(most, least + run.games // 8)
 
     def self_play(self, run: Run) -> SelfPlay:
-        first, last = self._nodes
-        return partial(selfplay.play, round(first + (last - first) * run.done))
+        return partial(selfplay.play, run.ramp(*self._nodes))
 
     def fit(self, run: Run) -> Mapping[str, float]:
         fresh = len(run.samples("positions", 1))
         samples = run.samples("positions", 2 + run.generation // 2)
-        rate = LAST_RATE + (self._rate - LAST_RATE) * min(1.0, 1.5 * (1 - run.done))
+        rate = run.learning_rate(self._rate, LAST_RATE)
         chosen = batches(len(samples), BATCH, DRAWS * fresh / max(1, len(samples)), run.random())
         losses = [self.step(samples[indexes], rate) for indexes, _ in chosen]
         squared_error, policy_loss = np.mean(losses or [(0, 0)], axis=0).tolist()
