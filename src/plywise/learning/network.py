@@ -95,6 +95,8 @@ class Network:
     matrices: list[Array]
     """float32, from inputs to outputs, each (inputs + 1, outputs). The last row is the bias."""
     activation: Activation = "relu"
+    sparsity: float = 0.0
+    """An L1 penalty on each hidden activation, since `inference` spends no time on a zero."""
 
     @classmethod
     def new(
@@ -115,6 +117,27 @@ class Network:
             matrices.append(random.normal(0, inputs**-0.5, (inputs + 1, outputs)).astype("f4"))
         matrices[-1] *= 0.1
         return cls(matrices, activation)
+
+    def grown(self, sizes: Sequence[int]) -> Self:
+        """A ReLU network of these sizes with the same outputs (Net2Net: Chen and others, 2016).
+
+        New layers come last and pass their inputs on. New units are idle until `wake`.
+        """
+        *hidden, output = self.matrices
+        width = len(output) - 1
+        hidden += [np.eye(width + 1, width, dtype=np.float32)] * (len(sizes) - 2 - len(hidden))
+        matrices = []
+        for old, (inputs, outputs) in zip([*hidden, output], pairwise(sizes), strict=True):
+            matrix = np.zeros((inputs + 1, outputs), np.float32)
+            matrix[[*range(len(old) - 1), inputs], : old.shape[1]] = old
+            matrices.append(matrix)
+        return type(self)(matrices)
+
+    def wake(self, random: np.random.Generator) -> None:
+        """Gives idle units random inputs, so that they can learn. The outputs stay the same."""
+        for matrix in self.matrices[:-1]:
+            idle = ~matrix.any(axis=0)
+            matrix[:, idle] = random.normal(0, len(matrix) ** -0.5, (len(matrix), idle.sum()))
 
     @property
     def _curve(self) -> tuple[float, bool]:
@@ -160,6 +183,8 @@ class Network:
         for matrix, below in zip(self.matrices[:0:-1], layers[-2::-1], strict=True):
             gradients.append(_affine_gradient(below, slope))
             slope = np.dot(slope, matrix[:-1].T)
+            if self.sparsity:
+                slope += self.sparsity
             _differentiate(slope.reshape(-1), below.reshape(-1), *self._curve)
         if isinstance(inputs, Sparse):
             gradients.append(np.zeros_like(self.matrices[0]))

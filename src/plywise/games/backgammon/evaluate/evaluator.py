@@ -31,6 +31,7 @@ from plywise.games.backgammon.evaluate.network import (
 from plywise.games.backgammon.rules.board import FAR_HOME, HOME, Board, Side
 from plywise.games.backgammon.rules.movegen import HIGH_DIE, LOW_DIE, list_plays, played
 from plywise.learning import weights
+from plywise.learning.network import Network
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
 SHORTLIST = 8
@@ -39,6 +40,7 @@ PRUNING_MARGIN = 3.5
 _MANY_CHECKERS_BACK = 5
 _MANY_DEAD_CHECKERS = 5
 _ACE_AND_DEUCE = 0b11
+_VERSION_1_UNITS = {"contact": (256, 64), "race": (64, 32), PRUNING: (64,)}
 
 
 class Evaluator(jit.Struct):
@@ -55,14 +57,19 @@ class Evaluator(jit.Struct):
 def matrices_of(stored: weights.Weights, network: str) -> list[jit.Array]:
     """One network's matrices, from inputs to outputs. The last row of a matrix is its bias.
 
-    In a file that has no specialists, the contact network does their work.
+    In a file that has no specialists, the contact network does their work. A smaller network of
+    version 1 is grown to today's size, with the same outputs.
     """
     if network in CONTACT_NETWORKS and f"{network}.0" not in stored.arrays:
         network = "contact"
-    return [
+    sizes = LAYER_SIZES[network]
+    is_old = network in _VERSION_1_UNITS and "contact.3" not in stored.arrays
+    stored_sizes = (sizes[0], *_VERSION_1_UNITS[network], sizes[-1]) if is_old else sizes
+    matrices = [
         stored.array(f"{network}.{depth}", (inputs + 1, outputs), np.float32)
-        for depth, (inputs, outputs) in enumerate(pairwise(LAYER_SIZES[network]))
+        for depth, (inputs, outputs) in enumerate(pairwise(stored_sizes))
     ]
+    return Network(matrices).grown(sizes).matrices
 
 
 def evaluator_of(stored: weights.Weights) -> Evaluator:

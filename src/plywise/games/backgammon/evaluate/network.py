@@ -27,9 +27,9 @@ OUTCOME_POINTS = np.array([1, 2, 3, -1, -2, -3], np.float32)
 """The outputs, in order."""
 OUTCOMES = len(OUTCOME_POINTS)
 
-CONTACT_SIZES = (BOARD_INPUTS + CONTACT_INPUTS, 256, 64, OUTCOMES)
-RACE_SIZES = (BOARD_INPUTS + RACE_INPUTS, 64, 32, OUTCOMES)
-PRUNING_WIDTH = 64
+CONTACT_SIZES = (BOARD_INPUTS + CONTACT_INPUTS, 256, 128, 64, OUTCOMES)
+RACE_SIZES = (BOARD_INPUTS + RACE_INPUTS, 64, 64, 64, OUTCOMES)
+PRUNING_WIDTH = 128
 CONTACT_NETWORKS = ("contact", "back_game", "crashed")
 """The general network and the specialists, which share the boards that have contact."""
 VALUE_NETWORKS = (*CONTACT_NETWORKS, "race")
@@ -61,6 +61,7 @@ ENCODING = _encoding()
 class ValueNetwork(jit.Struct):
     first: jit.Array = jit.buffer(np.float32, 2)
     second: jit.Array = jit.buffer(np.float32, 2)
+    third: jit.Array = jit.buffer(np.float32, 2)
     output: jit.Array = jit.buffer(np.float32, 2)
     """One row for each outcome."""
 
@@ -79,8 +80,13 @@ def _first_layer(matrix: jit.Array) -> jit.Array:
 
 
 def network_of(matrices: list[jit.Array]) -> ValueNetwork:
-    first, second, output = matrices
-    return ValueNetwork(first=_first_layer(first), second=aligned(second), output=aligned(output.T))
+    first, second, third, output = matrices
+    return ValueNetwork(
+        first=_first_layer(first),
+        second=aligned(second),
+        third=aligned(third),
+        output=aligned(output.T),
+    )
 
 
 def pruning_network_of(matrices: list[jit.Array]) -> PruningNetwork:
@@ -120,17 +126,21 @@ def network_chances(
     network: ValueNetwork, sizes: tuple[int, ...], board: Board, inputs: jit.Array
 ) -> Chances:
     """The chances of the side to roll, given the network's layer sizes and computed inputs."""
-    all_inputs, wide, narrow, _ = sizes
+    all_inputs, wide, middle, narrow, _ = sizes
     rows = jit.scratch(np.uint32, _MOST_ROWS)
     scales = jit.scratch(np.float32, _MOST_ROWS)
     first, second = jit.scratch(np.float32, _WIDEST), jit.scratch(np.float32, _WIDEST)
+    third = jit.scratch(np.float32, _WIDEST)
     count = _list_board_rows(board, rows, scales)
     count = list_nonzero(inputs, all_inputs - BOARD_INPUTS, _BOARD_ROWS, rows, scales, count)
     layer(network.first, wide, rows, scales, count, first)
     relu(first, wide)
     count = list_nonzero(first, wide, 0, rows, scales, 0)
-    layer(network.second, narrow, rows, scales, count, second)
-    relu(second, narrow)
+    layer(network.second, middle, rows, scales, count, second)
+    relu(second, middle)
+    count = list_nonzero(second, middle, 0, rows, scales, 0)
+    layer(network.third, narrow, rows, scales, count, third)
+    relu(third, narrow)
 
     race = board.is_race()
     most_to_win, most_to_lose = most_lost(board.other, race), most_lost(board.mover, race)
@@ -140,7 +150,7 @@ def network_chances(
         odds[outcome] = 0.0
         if -most_to_lose <= OUTCOME_POINTS[outcome] <= most_to_win:
             weights = network.output[outcome]
-            logit = dot(second, weights, narrow) + weights[narrow]
+            logit = dot(third, weights, narrow) + weights[narrow]
             odds[outcome] = math.exp(min(max(logit, -600.0), 600.0))
             total += odds[outcome]
     share = 1.0 / total

@@ -49,14 +49,15 @@ from plywise.learning.weights import Arrays, Weights
 TRACE, BACK_GAME_TRACE = 0.7, 0.85
 """λ. A higher one makes targets noisier, but a back game is decided many turns later."""
 EXPLORED_SHARE = 0.25
-"""Of turns: every play is evaluated, and one is picked with noise, so that worse ones are met."""
+"""Of turns: every play is evaluated, and one is picked with noise, so that worse ones are met.
+Their plays and equities are the samples for the pruning network."""
 NOISE = 0.07
 WILD_SHARE = 0.06
 """Of games: they begin with much noisier turns, which lead to back games and odd structures."""
 WILD_NOISE = 0.35
 WILD_TURNS = 24
-RANKED_SHARE = 0.3
-"""Of explored turns: their plays and equities are samples for the pruning network."""
+RACED_SHARE = 0.25
+"""Of games: they go on once contact is broken. Races are dear to play and quickly learnt."""
 MOST_TURNS = 400
 _RANKED_PLAYS_A_GAME = 4000
 
@@ -111,8 +112,7 @@ def _look_ahead(evaluator: Evaluator, board: Board, best_plays: jit.Array) -> Ch
 def _explore(evaluator: Evaluator, log: _Log, board: Board, roll: int, noise: float) -> int:
     plays = jit.scratch(np.int64, MAX_PLAYS)
     count = list_plays(board, HIGH_DIE[roll], LOW_DIE[roll], plays)
-    fits = 1 < count <= log.most_plays - log.plays
-    is_ranked = fits and not board.is_race() and log.uniform() < RANKED_SHARE
+    is_ranked = 1 < count <= log.most_plays - log.plays and not board.is_race()
     chosen, highest = 0, -math.inf
     for number in range(count):
         after = played(board, plays[number])
@@ -132,8 +132,10 @@ def _explore(evaluator: Evaluator, log: _Log, board: Board, roll: int, noise: fl
 def _play_game(evaluator: Evaluator, log: _Log, board: Board) -> None:
     best_plays = jit.scratch(np.int64, ROLLS)
     wild_turns = int(WILD_TURNS * log.uniform()) if log.uniform() < WILD_SHARE else 0
-    first, turn = log.turns, 0
+    first, turn, is_raced = log.turns, 0, log.uniform() < RACED_SHARE
     while turn < MOST_TURNS and not (board.is_over() or board.is_bearoff()):
+        if board.is_race() and not is_raced:
+            break
         estimate, mean = chances_of(evaluator, board), _look_ahead(evaluator, board, best_plays)
         store(board, log.boards[first + turn])
         store_chances(mean, log.targets[first + turn])

@@ -24,23 +24,24 @@ from plywise.learning.run import Run, Trainer
 from plywise.learning.selfplay import SelfPlay
 
 FIRST_GENERATION_GAMES = 32
-GENERATION_GAMES = 256
+GENERATION_GAMES = 512
 """Generations grow to this, since a young network changes quickly."""
 PEAK_RATES = dict.fromkeys(VALUE_NETWORKS, 2e-3) | {PRUNING: 6e-3}
 CONTINUING_RATES = {
-    "contact": 4e-4,
-    "back_game": 6e-4,
-    "crashed": 6e-4,
+    "contact": 8e-4,
+    "back_game": 1e-3,
+    "crashed": 1e-3,
     "race": 3e-4,
-    PRUNING: 1.5e-3,
+    PRUNING: 3e-3,
 }
 """For a run that starts from given weights, which the peak rates would unsettle."""
 DECAY_FROM, LAST_SHARE = 1 / 3, 0.01
 """After this share of the run the rates fall in a straight line, to this share of their peak."""
-BATCH = {"contact": 2048, "back_game": 1024, "crashed": 1024, "race": 512, PRUNING: 2048}
+BATCH = {"contact": 2048, "back_game": 2048, "crashed": 1024, "race": 512, PRUNING: 4096}
 REUSE = {"contact": 6, "back_game": 7, "crashed": 6, "race": 5}
 """How often a sample is drawn, on average."""
 REPLAYED_GENERATIONS = 40
+SPARSITY = 1e-6
 
 
 class BackgammonTrainer(Trainer):
@@ -56,6 +57,8 @@ class BackgammonTrainer(Trainer):
             run.total_games = self.game.option(run.options, "games")
         random = np.random.default_rng(run.seed)
         self._networks = {name: Network.new(sizes, random) for name, sizes in LAYER_SIZES.items()}
+        for name in CONTACT_NETWORKS:
+            self._networks[name].sparsity = SPARSITY
         self._rates, self._head_start = PEAK_RATES, 0
         if path := run.options.get("weights"):
             self._continue_from(weights.read(path, self.name), run)
@@ -67,7 +70,8 @@ class BackgammonTrainer(Trainer):
 
     def _continue_from(self, start: weights.Weights, run: Run) -> None:
         for name, network in self._networks.items():
-            network.matrices = [matrix.copy() for matrix in matrices_of(start, name)]
+            network.matrices = matrices_of(start, name)
+            network.wake(run.random())
         run.settings = {"start": start.origin()}
         self._rates, self._head_start = CONTINUING_RATES, GENERATION_GAMES
 
