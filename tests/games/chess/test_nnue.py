@@ -24,7 +24,7 @@ def random_weights(units, largest=60):
     draw = np.random.default_rng(units).integers
     return NetworkWeights(
         draw(-largest, largest + 1, (nnue.FEATURES + 1, units), np.int16),
-        draw(-nnue.MAX_OUTPUT_WEIGHT, nnue.MAX_OUTPUT_WEIGHT + 1, (2 * units + 1, 1), np.int16),
+        draw(-nnue.MAX_OUTPUT_WEIGHT, nnue.MAX_OUTPUT_WEIGHT + 1, (2 * units + 1, 2), np.int16),
     )
 
 
@@ -46,7 +46,9 @@ def full_refresh(chosen, board, summary):
         inputs = (summary if side == board.turn else summary[::-1]).ravel().astype(np.int64)
         sums = chosen.hidden[[*rows, -1]].sum(axis=0, dtype=np.int64)
         activations += [*(sums + inputs @ chosen.hidden[768:-1] // 64).clip(0, 255)]
-    total = np.square([*activations, 255]) @ chosen.output[:, 0].astype(np.int64)
+    full = len(board.piece_map()) / 32
+    output = np.rint((1 - full) * chosen.output[:, 0] + full * chosen.output[:, 1])
+    total = np.square([*activations, 255]) @ output.astype(np.int64)
     return int(np.floor(170 * total / (255**2 * 256) + 0.5))
 
 

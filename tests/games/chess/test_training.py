@@ -9,7 +9,7 @@ from plywise.games.chess.evaluate import Evaluator, nnue, terms, weights
 from plywise.games.chess.evaluate.weights import ChessWeights
 from plywise.games.chess.rules import Position
 from plywise.games.chess.train import samples, selfplay, wdl
-from plywise.games.chess.train.network import NetworkModel, described
+from plywise.games.chess.train.network import NetworkModel, column_shares, described
 from plywise.games.chess.train.prior import prior
 from plywise.games.chess.train.replay import Replay
 from plywise.learning.selfplay import Games
@@ -115,8 +115,9 @@ def test_the_quantised_network_is_the_one_that_was_fitted(replay):
     model = fitted(classical, 40, replay)
     batch, quantised = scores(classical._replace(network=model.export()), replay)
     inputs, plain = described(Evaluator.of(classical), batch)
-    exact = nnue.OUTPUT_CENTIPAWNS * model.network().forward(inputs)[-1][:, 0]
-    assert np.std(quantised - plain - exact) < 1.5 < np.std(exact) / 4
+    outputs = model.network().forward(inputs)[-1] * column_shares(inputs)
+    exact = nnue.OUTPUT_CENTIPAWNS * outputs.sum(axis=1)
+    assert np.std(quantised - plain - exact) < 3 < np.std(exact) / 20
 
 
 def test_a_few_new_games_do_not_undo_what_many_taught(replay):

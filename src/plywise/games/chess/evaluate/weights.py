@@ -72,7 +72,8 @@ def _network(file: files.Weights) -> NetworkWeights:
     units = file.arrays[_HIDDEN].size // (nnue.FEATURES + 1)
     if not 1 <= units <= nnue.MAX_HIDDEN:
         raise InputError(f"{file.source} must have a network of 1 to {nnue.MAX_HIDDEN} units")
+    columns = 1 if np.shape(file.arrays.get(_OUTPUT, ()))[1:] == (1,) else 2
     return NetworkWeights(
         file.array(_HIDDEN, (nnue.FEATURES + 1, units), np.int16, nnue.MAX_HIDDEN_WEIGHT),
-        file.array(_OUTPUT, (2 * units + 1, 1), np.int16, nnue.MAX_OUTPUT_WEIGHT),
+        file.array(_OUTPUT, (2 * units + 1, columns), np.int16, nnue.MAX_OUTPUT_WEIGHT),
     )

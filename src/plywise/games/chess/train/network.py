@@ -10,7 +10,13 @@ import numpy as np
 from plywise import jit
 from plywise.errors import InputError
 from plywise.games.chess.evaluate import Evaluator, nnue
-from plywise.games.chess.evaluate.nnue import SQUARE_FEATURES, NetworkWeights, feature, mirror_for
+from plywise.games.chess.evaluate.nnue import (
+    MOST_MEN,
+    SQUARE_FEATURES,
+    NetworkWeights,
+    feature,
+    mirror_for,
+)
 from plywise.games.chess.evaluate.terms import GROUPS
 from plywise.games.chess.evaluate.weights import ChessWeights
 from plywise.games.chess.rules import Position
@@ -22,11 +28,12 @@ from plywise.learning.optimiser import Optimiser
 
 EPOCHS = 6
 RATE = 0.003
-DECAY_EPOCHS = 2.0
+DECAY_EPOCHS = 1.5
 """Weight decay forgets in so many epochs, so it is strong while samples are few."""
 NEW_UNIT_BIAS, NEW_UNIT_SPREAD = 0.3, 0.03
 SHARING_RADIUS, SQUARE_RATE = 1.2, 0.6
-MOST_MEN = 32
+TAPER_RATE = 1.7
+"""How fast the output's two columns may move apart, against how fast they move together."""
 
 _SCALES = (nnue.ACTIVATION_SCALE, nnue.OUTPUT_SCALE)
 _LIMITS = (nnue.MAX_HIDDEN_WEIGHT, nnue.MAX_OUTPUT_WEIGHT)
@@ -42,6 +49,8 @@ def _sharing() -> jit.Array:
 
 
 _SHARING = _sharing()
+_COLUMNS = np.array([[1, 1], [-TAPER_RATE, TAPER_RATE]], "f4")
+_TAPERING = nnue.tapering(len(_COLUMNS)).astype("f4")
 
 
 def _shared(sharing: jit.Array, hidden: jit.Array) -> jit.Array:
@@ -84,6 +93,11 @@ def described(evaluator: Evaluator, samples: jit.Array) -> tuple[Sparse, jit.Arr
     return Sparse(rows, values), leads
 
 
+def column_shares(inputs: Sparse) -> jit.Array:
+    """How much each column of the output counts for each sample."""
+    return np.asarray(_TAPERING[(inputs.indexes[:, 0, 2 * GROUPS :] != END).sum(axis=1)])
+
+
 class NetworkModel:
     """The initial network, widened to `units`. New units have no effect until they are fitted."""
 
@@ -94,7 +108,7 @@ class NetworkModel:
         self._initial = initial if initial.network else initial._replace(games=0)
         hidden, output = (
             np.zeros((nnue.FEATURES + 1, units), "f4"),
-            np.zeros((2 * units + 1, 1), "f4"),
+            np.zeros((2 * units + 1, len(_COLUMNS)), "f4"),
         )
         self._changes = [hidden.copy(), output.copy()]
         self._changes[0][:-1, old:] = random.normal(
@@ -109,7 +123,7 @@ class NetworkModel:
         self.optimiser = Optimiser(self._changes, warm_up=50)
 
     def network(self) -> Network:
-        changes = _shared(_SHARING, self._changes[0]), self._changes[1]
+        changes = _shared(_SHARING, self._changes[0]), self._changes[1] @ _COLUMNS
         layers = zip(self._anchors, changes, _SCALES, _LIMITS, strict=True)
         matrices = [
             (a + change).clip(-most / scale, most / scale) for a, change, scale, most in layers
@@ -123,10 +137,13 @@ class NetworkModel:
         for batch, done in replay.batches(EPOCHS, self._initial):
             network, (inputs, leads) = self.network(), described(evaluator, batch)
             layers = network.forward(inputs)
-            expected = expectations(leads + nnue.OUTPUT_CENTIPAWNS * layers[-1][:, 0])
+            shares = column_shares(inputs)
+            corrections = nnue.OUTPUT_CENTIPAWNS * (layers[-1] * shares).sum(axis=1)
+            expected = expectations(leads + corrections)
             slope = (expected - batch["target"]) * expected * (1 - expected)
-            hidden, output = network.backward(inputs, layers, slope)
-            self.optimiser.step([_shared(_SHARING.T, hidden), output], RATE * (1 - done))
+            hidden, output = network.backward(inputs, layers, slope[:, None] * shares)
+            gradients = [_shared(_SHARING.T, hidden), output @ _COLUMNS.T]
+            self.optimiser.step(gradients, RATE * (1 - done))
 
     def export(self) -> NetworkWeights | None:
         layers = zip(self.network().matrices, _SCALES, strict=True)
