@@ -34,9 +34,9 @@ from plywise.learning import weights
 from plywise.learning.network import Network
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
-SHORTLIST = 8
-PRUNING_MARGIN = 3.5
-"""A play stays if the pruning network gives it at least e^-3.5 of the favourite's odds."""
+SHORTLIST = 6
+PRUNING_MARGIN = 2.75
+"""A play stays if the pruning network gives it at least e^-2.75 of the favourite's odds."""
 _MANY_CHECKERS_BACK = 5
 _MANY_DEAD_CHECKERS = 5
 _ACE_AND_DEUCE = 0b11
