@@ -61,3 +61,23 @@ def test_a_linear_model_reaches_the_least_squares_fit(soap):
         optimiser.step(gradients, 0.03 * (1 - done))
     best = np.linalg.lstsq(np.c_[inputs, np.ones(500)], targets)[0]
     assert network.matrices[0] == pytest.approx(best, abs=0.005)
+
+
+def test_a_grown_network_has_the_same_outputs_and_its_new_units_can_learn():
+    random = np.random.default_rng(2)
+    small, inputs = Network.new((6, 5, 3, 2), random), random.normal(size=(40, 6)).astype("f4")
+    large = small.grown((6, 8, 7, 4, 2))
+    large.wake(random)
+    layers = large.forward(inputs)
+    assert [len(matrix.T) for matrix in large.matrices] == [8, 7, 4, 2]
+    assert layers[-1] == pytest.approx(small.forward(inputs)[-1], abs=1e-6)
+    assert large.backward(inputs, layers, np.ones((40, 2)))[1][5:8].any(axis=1).all()
+
+
+def test_sparsity_adds_the_gradient_of_the_hidden_activations():
+    random = np.random.default_rng(3)
+    network, inputs = Network.new((6, 5, 2), random), random.normal(size=(40, 6)).astype("f4")
+    network.sparsity = 0.5
+    layers = network.forward(inputs)
+    first, _ = network.backward(inputs, layers, np.zeros((40, 2)))
+    assert first[:-1] == pytest.approx(0.5 * inputs.T @ (layers[0] > 0), abs=1e-5)

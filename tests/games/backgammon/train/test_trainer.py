@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,8 @@ import plywise
 from plywise.games.backgammon.evaluate.evaluator import SHIPPED_WEIGHTS, matrices_of
 from plywise.games.backgammon.evaluate.network import LAYER_SIZES
 from plywise.learning import weights
+
+VERSION_1 = Path(__file__).parents[3] / "released/format-1/weights/backgammon.npz"
 
 
 @pytest.fixture(autouse=True)
@@ -31,16 +35,18 @@ def test_training_is_the_same_when_resumed_on_other_workers(tmp_path):
 
 
 def test_a_run_in_version_1_goes_on_from_its_checkpoint(tmp_path):
-    plywise.train("backgammon", games=4, workers=1, seed=3, folder=tmp_path / "new")
-    state = weights.read(tmp_path / "new/run.npz").arrays
-    state = {key: one for key, one in state.items() if key.startswith(("contact", "race", "sieve"))}
+    state = {f"{key}.weights": one for key, one in weights.read(VERSION_1).arrays.items()}
     (old := tmp_path / "old").mkdir()
     np.savez(old / "checkpoint.npz", format=1, seed=3, curve=[[4, 900, 1.5, 0.2]], **state)
     with pytest.raises(plywise.InputError, match="seed 3"):
         plywise.train("backgammon", games=6, workers=1, folder=old)
     finished = plywise.train("backgammon", games=4, workers=1, seed=3, folder=old)
     assert (finished["games"], finished["error"]) == (4, 0.2)
-    assert (weights.read(old / "weights.npz").arrays["race.0"] == state["race.0.weights"]).all()
+    before, after = (
+        plywise.analyse("backgammon", "4HPwATDgc/ABMA 31", depth=1, weights=file).value
+        for file in (VERSION_1, old / "weights.npz")
+    )
+    assert after == pytest.approx(before, abs=1e-5)
     assert plywise.train("backgammon", games=6, workers=1, seed=3, folder=old)["boards"] > 900
 
 

@@ -68,10 +68,14 @@ class BackgammonTrainer(Trainer):
         }
         return self._optimisers
 
-    def _continue_from(self, start: weights.Weights, run: Run) -> None:
+    def _take_up(self, start: weights.Weights, run: Run) -> None:
         for name, network in self._networks.items():
-            network.matrices = matrices_of(start, name)
+            for own, given in zip(network.matrices, matrices_of(start, name), strict=True):
+                own[...] = given
             network.wake(run.random())
+
+    def _continue_from(self, start: weights.Weights, run: Run) -> None:
+        self._take_up(start, run)
         run.settings = {"start": start.origin()}
         self._rates, self._head_start = CONTINUING_RATES, GENERATION_GAMES
 
@@ -124,18 +128,20 @@ class BackgammonTrainer(Trainer):
         }
 
     def migrate(self, run: Run) -> None:
-        """Version 1 had a checkpoint.npz, and no specialists. Its samples are soon played again."""
+        """Version 1 had a checkpoint.npz, of smaller networks and no specialists.
+
+        They are grown, so the optimisers start afresh. The samples are soon played again.
+        """
         path = run.folder / "checkpoint.npz"
         if not path.exists():
             return
-        arrays = dict(weights.read(path).arrays)
-        arrays |= {
-            key.replace("contact", name): arrays[key] for key in arrays for name in CONTACT_NETWORKS
-        }
-        if not all(optimiser.restore(name, arrays) for name, optimiser in self._optimisers.items()):
+        arrays = weights.read(path).arrays
+        if not {"seed", "curve"} <= arrays.keys():
             raise InputError(f"{path} is not a checkpoint; give another --folder")
         if (seed := int(arrays["seed"])) != run.seed:
             raise InputError(f"{run.folder} holds a run with seed {seed}, not {run.seed}")
+        matrices = {key.removesuffix(".weights"): one for key, one in arrays.items()}
+        self._take_up(weights.Weights(matrices, source=str(path)), run)
         for games, boards, seconds, error in arrays["curve"].tolist():
             counts = {"games": int(games), "boards": int(boards)}
             run.curve.append(counts | {"cpu_seconds": seconds, "error": error})
