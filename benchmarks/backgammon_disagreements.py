@@ -14,7 +14,6 @@ answers and the rollouts, so a run can be stopped, and a later one with more rou
 """
 
 import itertools
-import json
 import random
 import re
 import statistics
@@ -26,7 +25,7 @@ from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from backgammon import GAME, Peer, engine_for, gnubg, ranked, with_interval
-from common import program, run_parts
+from common import Journal, program, run_parts
 
 import plywise
 from plywise import paths
@@ -57,27 +56,6 @@ for line in sys.stdin:
         answer = [cube.equity_nd, cube.equity_dt]
     print("ANSWER", json.dumps([answer, time.process_time() - started]), flush=True)
 """
-
-
-class Journal:
-    """Answers that are dear to find again, a line of JSON each."""
-
-    def __init__(self, path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        written = path.read_bytes() if path.exists() else b""
-        whole = written[: written.rfind(b"\n") + 1]
-        self._answers = dict(map(json.loads, whole.splitlines()))
-        self._file = path.open("a", buffering=1)
-        self._file.truncate(len(whole))
-
-    def answer(self, question, find, *arguments):
-        if question not in self._answers:
-            self._answers[question] = find(*arguments)
-            self._file.write(json.dumps([question, self._answers[question]]) + "\n")
-        return self._answers[question]
-
-    def close(self):
-        self._file.close()
 
 
 class Cube(NamedTuple):

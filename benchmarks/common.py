@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import json
 import os
 import shutil
 import sys
@@ -10,6 +11,27 @@ from pathlib import Path
 import plywise
 
 PLYWISE = [sys.executable, "-m", "plywise"]
+
+
+class Journal:
+    """Answers that are dear to find again, a line of JSON each."""
+
+    def __init__(self, path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        written = path.read_bytes() if path.exists() else b""
+        whole = written[: written.rfind(b"\n") + 1]
+        self._answers = dict(map(json.loads, whole.splitlines()))
+        self._file = path.open("a", buffering=1)
+        self._file.truncate(len(whole))
+
+    def answer(self, question, find, *arguments):
+        if question not in self._answers:
+            self._answers[question] = find(*arguments)
+            self._file.write(json.dumps([question, self._answers[question]]) + "\n")
+        return self._answers[question]
+
+    def close(self):
+        self._file.close()
 
 
 def program(name):

@@ -22,10 +22,8 @@ def piece_to_of(position: Position, move: int) -> int:
     return position.player << 9 | position.piece_on(origin_of(move)) << 6 | target_of(move)
 
 
-def history_bonus(depth: int) -> int:
-    return min(
-        tuning.HISTORY_BONUS_SLOPE * depth + tuning.HISTORY_BONUS_BASE, tuning.MAX_HISTORY_BONUS
-    )
+def history_bonus(depth: int, slope: int) -> int:
+    return min(slope * (2 * depth - 1) >> 1, tuning.MAX_HISTORY_BONUS)
 
 
 def _apply_gravity(table: jit.Array, index: int, bonus: int, limit: int) -> None:
@@ -33,7 +31,7 @@ def _apply_gravity(table: jit.Array, index: int, bonus: int, limit: int) -> None
     table[index] += bonus - int(int(table[index]) * abs(bonus) / limit)
 
 
-def _quiet_index(position: Position, move: int, attacked: int) -> int:
+def quiet_index_of(position: Position, move: int, attacked: int) -> int:
     """Butterfly history, split by whether the origin and the target are attacked."""
     threat = (attacked >> origin_of(move) & 1) << 1 | attacked >> target_of(move) & 1
     return ((position.player & 1) << 2 | threat) << 12 | move & 4095
@@ -82,7 +80,7 @@ class History(jit.Struct):
     ) -> int:
         piece_to = piece_to_of(position, move)
         return (
-            int(self.quiet[_quiet_index(position, move, attacked)])
+            int(self.quiet[quiet_index_of(position, move, attacked)])
             + int(self.continuation[_continuation_index(previous[0], piece_to)])
             + int(self.continuation[_continuation_index(previous[1], piece_to)])
             + (int(self.continuation[_continuation_index(previous[2], piece_to)]) >> 1)
@@ -99,10 +97,11 @@ class History(jit.Struct):
         previous: tuple[int, int, int],
         bonus: int,
     ) -> None:
-        _apply_gravity(
-            self.quiet, _quiet_index(position, move, attacked), bonus, tuning.HISTORY_LIMIT
-        )
+        self.update_butterfly(quiet_index_of(position, move, attacked), bonus)
         self.update_continuation(piece_to_of(position, move), previous, bonus)
+
+    def update_butterfly(self, quiet_index: int, bonus: int) -> None:
+        _apply_gravity(self.quiet, quiet_index, bonus, tuning.HISTORY_LIMIT)
 
     def update_continuation(
         self, piece_to: int, previous: tuple[int, int, int], bonus: int
@@ -121,11 +120,11 @@ class History(jit.Struct):
 
     @jit.inline
     def correction(self, position: Position, previous: tuple[int, int, int]) -> int:
-        """By how much searches of similar positions have beaten their static eval."""
+        """Grows with how far searches of similar positions have beaten their static eval."""
         total = 0
         for index in _correction_indexes(position, _continuation_index(previous[1], previous[0])):
             total += int(self.corrections[index])
-        return int(total / tuning.CORRECTION_DIVISOR)
+        return total
 
     def update_correction(
         self, position: Position, previous: tuple[int, int, int], error: int, depth: int

@@ -1,6 +1,7 @@
 """Forward pruning and late move reductions (LMR): which moves get less search, or none.
 
-Late move pruning, the SEE margins and the adjustments to a reduction follow Stockfish's forms.
+Late move pruning, the SEE margins, and the adjustments to a reduction, before the move and in
+hindsight, follow Stockfish's forms.
 """
 
 from typing import NamedTuple
@@ -39,24 +40,33 @@ def is_improving(worker: Worker, static_eval: int, ply: int) -> bool:
 
 
 @jit.inline
-def reverse_futility(node: Node, lead: int, tactical: bool) -> bool:
+def hindsight(worker: Worker, depth: int, reduction: int, gain: int) -> int:
+    """The depth after a reduced move, once it is known what the move added to the static eval."""
+    if reduction >= tuning.HINDSIGHT_REDUCTION and gain >= 0:
+        return depth + 1
+    lost = reduction > 0 and -gain > worker.margins().hindsight
+    return depth - int(lost and depth > 1 and not worker.is_tactical())
+
+
+@jit.inline
+def reverse_futility(worker: Worker, node: Node, lead: int) -> bool:
     """Reverse futility pruning: the eval beats beta by more than the depth left could lose."""
-    if tactical:
+    if worker.is_tactical():
         return (
             node.depth <= tuning.TACTICAL_FUTILITY_DEPTH
             and lead >= tuning.TACTICAL_FUTILITY_MARGIN * node.depth
         )
-    margin = tuning.REVERSE_FUTILITY_MARGIN * (node.depth - int(node.improving))
+    margin = worker.margins().reverse_futility * (node.depth - int(node.improving))
     return node.depth <= tuning.REVERSE_FUTILITY_DEPTH and lead >= margin
 
 
 @jit.inline
-def null_move_depth(node: Node, lead: int, tactical: bool) -> int:
+def null_move_depth(worker: Worker, node: Node, lead: int) -> int:
     """The depth after a null move. Tactical mode keeps a ply, in which a mate threat shows."""
-    if tactical:
+    if worker.is_tactical():
         return max(1, node.depth - tuning.TACTICAL_NULL_MOVE_REDUCTION)
     depth = node.depth - tuning.NULL_MOVE_REDUCTION - node.depth // tuning.NULL_MOVE_DEPTH_DIVISOR
-    return depth - min(lead // tuning.NULL_MOVE_EVAL_DIVISOR, tuning.NULL_MOVE_MAX_EVAL_REDUCTION)
+    return depth - min(lead // worker.margins().null_move_lead, tuning.NULL_MOVE_MAX_EVAL_REDUCTION)
 
 
 @jit.inline
@@ -67,20 +77,23 @@ def tactical_futility(node: Node, position: Position, move: int, alpha: int) -> 
         and node.static_eval != NO_SCORE
         and node.static_eval
         + tuning.TACTICAL_FUTILITY_MARGIN * (node.depth - 1)
-        + tuning.FUTILITY_BASE
+        + tuning.TACTICAL_FUTILITY_BASE
         <= alpha
         and not position.is_noisy(move)
         and position.play(move).checkers() == 0
     )
 
 
-def _base_reduction(depth: int, move_count: int) -> int:
-    return int(tuning.LMR_TABLE[min(depth, 63) & 63, min(move_count, 63) & 63])
+@jit.inline
+def _base_reduction(worker: Worker, depth: int, move_count: int, history: int) -> int:
+    margins = worker.margins()
+    logs = int(tuning.LMR_TABLE[min(depth, 63) & 63, min(move_count, 63) & 63])
+    return margins.lmr_base + (margins.lmr_scale * logs - margins.lmr_history * history >> 10)
 
 
-def _lmr_depth(node: Node, move_count: int, history: int) -> int:
-    """About the depth that a quiet move would get after its reduction."""
-    reduction = _base_reduction(node.depth, move_count) - int(history / tuning.LMR_HISTORY_DIVISOR)
+def _lmr_depth(worker: Worker, node: Node, move_count: int, history: int) -> int:
+    """About the depth that a move would get after its reduction."""
+    reduction = _base_reduction(worker, node.depth, move_count, history)
     return max(0, node.depth - reduction // tuning.PLY)
 
 
@@ -93,27 +106,36 @@ def late_move_pruning(node: Node, move_count: int) -> bool:
 
 
 @jit.inline
-def futility(node: Node, move_count: int, history: int, alpha: int) -> bool:
+def futility(worker: Worker, node: Node, move_count: int, history: int, alpha: int) -> bool:
     """Futility pruning: a quiet move has too little depth left to bring the eval up to alpha."""
-    depth = _lmr_depth(node, move_count, history)
-    hope = node.static_eval + tuning.FUTILITY_BASE + tuning.FUTILITY_MARGIN * depth
+    depth = _lmr_depth(worker, node, move_count, history)
+    hope = node.static_eval + worker.margins().futility_base + worker.margins().futility * depth
     return node.static_eval != NO_SCORE and depth <= tuning.FUTILITY_DEPTH and hope <= alpha
 
 
 @jit.inline
+def noisy_futility(worker: Worker, node: Node, gain: int, move_count: int, alpha: int) -> bool:
+    """The same for a capture, with the material that it gains."""
+    depth = _lmr_depth(worker, node, move_count, 0)
+    hope = node.static_eval + gain + worker.margins().noisy_futility * (depth + 1)
+    return node.static_eval != NO_SCORE and depth <= tuning.NOISY_FUTILITY_DEPTH and hope <= alpha
+
+
+@jit.inline
 def history_or_see_pruning(
-    node: Node, position: Position, move: int, move_count: int, history: int
+    worker: Worker, node: Node, position: Position, move: int, move_count: int, history: int
 ) -> bool:
     """Whether a move has a bad history, or loses more by SEE than its depth can win back."""
-    margin = tuning.NOISY_SEE_MARGIN * node.depth
+    margins = worker.margins()
+    margin = -margins.noisy_see * node.depth
     if not position.is_noisy(move):
         if (
             node.depth <= tuning.HISTORY_PRUNING_DEPTH
-            and history < tuning.HISTORY_PRUNING_MARGIN * node.depth
+            and history < -margins.history_pruning * node.depth
         ):
             return True
-        depth = _lmr_depth(node, move_count, history)
-        margin = tuning.QUIET_SEE_MARGIN * depth * depth
+        depth = _lmr_depth(worker, node, move_count, history)
+        margin = -margins.quiet_see * depth * depth
     return not see_at_least(position, move, margin)
 
 
@@ -123,14 +145,15 @@ def late_move_reduction(
 ) -> int:
     """LMR: the plies to take off a late move, which has just been made."""
     here, child = worker.at_ply(node.ply), worker.at_ply(node.ply + 1)
-    tt_move = node.entry.move
-    reduction = _base_reduction(node.depth, move_count) - int(history / tuning.LMR_HISTORY_DIVISOR)
-    reduction -= tuning.LMR_NOISY * int(not here.quiet)
-    reduction -= tuning.LMR_TT_PV * int(node.entry.was_pv)
-    reduction -= tuning.LMR_GIVES_CHECK * int(child.in_check)
+    tt_move, margins = node.entry.move, worker.margins()
+    reduction = _base_reduction(worker, node.depth, move_count, history)
+    reduction -= margins.lmr_correction * abs(int(here.correction))
+    reduction -= margins.lmr_noisy * int(not here.quiet)
+    reduction -= margins.lmr_tt_pv * int(node.entry.was_pv)
+    reduction -= margins.lmr_gives_check * int(child.in_check)
     reduction -= tuning.LMR_KILLER * int(move == here.killer)
-    reduction += tuning.LMR_CUT_NODE * int(node.cut_node)
-    reduction += tuning.LMR_NOT_IMPROVING * int(not node.improving)
+    reduction += margins.lmr_cut_node * int(node.cut_node)
+    reduction += margins.lmr_not_improving * int(not node.improving)
     reduction += tuning.LMR_NOISY_TT_MOVE * int(position.is_noisy(tt_move))
     reduction += tuning.LMR_MANY_CUTOFFS * int(child.cutoffs > tuning.LMR_CUTOFF_COUNT)
     if worker.is_tactical():

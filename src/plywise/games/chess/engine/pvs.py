@@ -12,8 +12,8 @@ singular, double and negative extensions, and the deeper or shallower re-search 
 import numpy as np
 
 from plywise import jit
-from plywise.games.chess.engine import movepick, pruning, tuning
-from plywise.games.chess.engine.history import NO_PIECE_TO, history_bonus
+from plywise.games.chess.engine import feedback, movepick, pruning, tuning
+from plywise.games.chess.engine.history import NO_PIECE_TO, quiet_index_of
 from plywise.games.chess.engine.pruning import Node
 from plywise.games.chess.engine.quiescence import quiescence
 from plywise.games.chess.engine.scores import (
@@ -26,7 +26,7 @@ from plywise.games.chess.engine.scores import (
     is_decisive,
     mate_adjusted,
 )
-from plywise.games.chess.engine.see import see_at_least
+from plywise.games.chess.engine.see import material_gain, see_at_least
 from plywise.games.chess.engine.syzygy.probe import MISSING, WIN, covers, probe_wdl
 from plywise.games.chess.engine.transposition import EXACT, LOWER, UPPER, TranspositionEntry
 from plywise.games.chess.engine.worker import Worker
@@ -56,7 +56,7 @@ def search_root(
 def _aspiration_search(worker: Worker, position: Position, depth: int) -> None:
     """One iteration, in a window about the last score that widens on a failure."""
     worker.root_depth = depth
-    delta = tuning.ASPIRATION_WINDOW + worker.best_score * worker.best_score // 10_000
+    delta = worker.margins().aspiration_window + worker.best_score * worker.best_score // 10_000
     if depth < tuning.ASPIRATION_DEPTH or worker.best_move == NO_MOVE:
         delta = 2 * INFINITE
     alpha, beta = (
@@ -106,11 +106,17 @@ def search(
         if known == 0 or known >= max(beta, 0) or NO_SCORE < known <= min(alpha, 0):
             return known
 
-    static_eval = NO_SCORE
+    static_eval, here.correction = NO_SCORE, 0
     if not here.in_check:
         if entry.static_eval == NO_SCORE:
             entry = entry._replace(static_eval=worker.static_eval(position))
         static_eval = worker.corrected_eval(position, entry.static_eval, ply)
+        parent = worker.at_ply(ply - 1)
+        if ply > 0 and no_exclusion and parent.static_eval != NO_SCORE:
+            gain = -static_eval - int(parent.static_eval)
+            depth = pruning.hindsight(worker, depth, parent.reduction, gain)
+            feedback.after_static_eval(worker, ply, gain)
+            parent.reduction = 0
     here.static_eval = static_eval
     improving = pruning.is_improving(worker, static_eval, ply)
     node = Node(ply, min(depth, MAX_PLY), is_pv, cut_node, improving, static_eval, entry)
@@ -167,10 +173,10 @@ def _prune_node(worker: Worker, position: Position, node: Node, beta: int) -> in
     if entry.bound_holds(entry.score, estimate) and not is_decisive(entry.score):
         estimate = entry.score
     tactical = worker.is_tactical()
-    if pruning.reverse_futility(node, estimate - beta, tactical):
+    if pruning.reverse_futility(worker, node, estimate - beta):
         return (estimate + beta) // 2
     # Razoring: this far below beta only a capture can help, so ask the quiescence search.
-    far_below = estimate + tuning.RAZOR_MARGIN * depth < beta
+    far_below = estimate + worker.margins().razoring * depth < beta
     if far_below and depth <= tuning.RAZOR_DEPTH and not tactical:
         score = quiescence(worker, position, beta - 1, beta, node.ply)
         if score < beta:
@@ -194,7 +200,7 @@ def _null_move(worker: Worker, position: Position, node: Node, beta: int, lead: 
     just_passed = worker.at_ply(ply - 1).piece_to == NO_PIECE_TO
     if just_passed or ply < worker.null_move_min_ply or not position.non_pawns & position.ours:
         return NO_SCORE
-    depth = pruning.null_move_depth(node, lead, worker.is_tactical())
+    depth = pruning.null_move_depth(worker, node, lead)
     child = worker.make_move(position, NO_MOVE, ply)
     score = -search(worker, child, -beta, 1 - beta, depth, ply + 1, not node.cut_node)
     if score < beta:
@@ -211,7 +217,7 @@ def _null_move(worker: Worker, position: Position, node: Node, beta: int, lead: 
 def _probcut(worker: Worker, position: Position, node: Node, beta: int) -> int:
     """ProbCut: a capture that beats beta by a margin at low depth will beat it at full depth."""
     entry, ply = node.entry, node.ply
-    raised_beta, depth = beta + tuning.PROBCUT_MARGIN, node.depth - tuning.PROBCUT_REDUCTION
+    raised_beta, depth = beta + worker.margins().probcut, node.depth - tuning.PROBCUT_REDUCTION
     if is_decisive(raised_beta) or (
         entry.bound and entry.depth > depth and entry.score < raised_beta
     ):
@@ -268,19 +274,24 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
             if pruning.late_move_pruning(node, move_count):
                 with_quiets = False
             futile = picker.stage == movepick.QUIET and pruning.futility(
-                node, move_count, history, alpha
+                worker, node, move_count, history, alpha
             )
             if futile and not position.play(move).checkers():
                 with_quiets = False
                 continue
+            futile = position.is_noisy(move) and pruning.noisy_futility(
+                worker, node, material_gain(position, move), move_count, alpha
+            )
+            if futile and not position.play(move).checkers():
+                continue
             if picker.stage >= movepick.QUIET and pruning.history_or_see_pruning(
-                node, position, move, move_count, history
+                worker, node, position, move, move_count, history
             ):
                 continue
 
         extension = 0
         if move == node.entry.move and _is_singular_candidate(worker, node):
-            singular_beta = node.entry.score - node.depth
+            singular_beta = node.entry.score - (worker.margins().singular * node.depth >> 4)
             others = _exclusion_search(worker, position, node, move, singular_beta)
             if others >= singular_beta and others >= beta and not is_decisive(others):
                 return others  # Multi-cut: a second move beats beta too.
@@ -288,6 +299,7 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
 
         spent = worker.nodes
         child = worker.make_move(position, move, ply)
+        here.quiet_index = quiet_index_of(position, move, constraints.attacked)
         worker.at_ply(ply + 1).double_extensions += int(extension > 1)
         if tactical and worker.at_ply(ply + 1).in_check and ply < 2 * worker.root_depth:
             extension = max(extension, 1)  # Check extension.
@@ -322,12 +334,14 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
         if here.excluded != NO_MOVE:
             return alpha
         return ply - MATE if here.in_check else 0
+    if beta < best and not is_decisive(best) and not is_decisive(beta) and not worker.full_width:
+        best = (best * node.depth + beta) // (node.depth + 1)
     bound = LOWER if best >= beta else EXACT if best_move != NO_MOVE else UPPER
     if bound == LOWER:
-        _update_histories(
+        feedback.after_cutoff(
             worker, position, node, constraints.attacked, best_move, failures[:failed]
         )
-    _store_result(worker, position, node, best_move, best, bound)
+    feedback.store_result(worker, position, node, best_move, best, bound)
     return best
 
 
@@ -346,12 +360,15 @@ def _search_late_move(
     ply = node.ply + 1
     reduced = max(depth - reduction, min(depth, 1))
     cut_node = reduced < depth or not node.cut_node
+    worker.at_ply(node.ply).reduction = depth - reduced
     score = -search(worker, child, -alpha - 1, -alpha, reduced, ply, cut_node)
+    worker.at_ply(node.ply).reduction = 0
     if score > alpha and reduced < depth:
-        depth += int(score > best + tuning.LMR_DEEPER_MARGIN + 2 * depth)
+        depth += int(score > best + worker.margins().deeper_research + 2 * depth)
         depth -= int(score < best + tuning.LMR_SHALLOWER_MARGIN)
         if reduced < depth:
             score = -search(worker, child, -alpha - 1, -alpha, depth, ply, not node.cut_node)
+            feedback.after_research(worker, node, score > alpha)
     if score > alpha and node.is_pv:
         score = -search(worker, child, -beta, -alpha, depth, ply, False)
     return score
@@ -385,48 +402,5 @@ def _singular_extension(worker: Worker, node: Node, lead: int, beta: int) -> int
     """Extends the TT move if all others failed low by `lead`, and reduces it if one did not."""
     if lead > 0:
         spare = worker.at_ply(node.ply).double_extensions < tuning.MAX_DOUBLE_EXTENSIONS
-        return 1 + int(spare and not node.is_pv and lead > tuning.DOUBLE_EXTENSION_MARGIN)
+        return 1 + int(spare and not node.is_pv and lead > worker.margins().double_extension)
     return -2 if node.entry.score >= beta or node.cut_node else 0
-
-
-def _update_histories(
-    worker: Worker, position: Position, node: Node, attacked: int, move: int, failures: jit.Array
-) -> None:
-    """After a beta cutoff: a bonus for the move, and a malus for those tried before it."""
-    history, previous, bonus = worker.history, worker.previous(node.ply), history_bonus(node.depth)
-    quiet = not position.is_noisy(move)
-    worker.at_ply(node.ply).cutoffs += 1
-    if quiet:
-        worker.at_ply(node.ply).killer = move
-        history.update_quiet(position, move, attacked, previous, bonus)
-    else:
-        history.update_noisy(position, move, bonus)
-    for failure in jit.numbers(failures):
-        if position.is_noisy(failure):
-            history.update_noisy(position, failure, -bonus)
-        elif quiet:
-            history.update_quiet(position, failure, attacked, previous, -bonus)
-
-
-@jit.inline
-def _store_result(
-    worker: Worker, position: Position, node: Node, move: int, score: int, bound: int
-) -> None:
-    """Writes the TT entry, rewards the move that led to a fail-low, and corrects the eval."""
-    ply, here, parent = node.ply, worker.at_ply(node.ply), worker.at_ply(node.ply - 1)
-    if here.excluded != NO_MOVE or ply == 0:
-        return
-    if bound == UPPER and parent.quiet:
-        worker.history.update_continuation(
-            parent.piece_to, worker.previous(ply - 1), history_bonus(node.depth) // 2
-        )
-    entry = node.entry
-    found = TranspositionEntry(
-        move, mate_adjusted(score, ply), entry.static_eval, node.depth, bound, entry.was_pv
-    )
-    worker.table.store(here.key, found)
-    informative = found.bound_holds(score, node.static_eval) and not is_decisive(score)
-    if informative and not here.in_check and not position.is_noisy(move):
-        worker.history.update_correction(
-            position, worker.previous(ply), score - node.static_eval, node.depth
-        )

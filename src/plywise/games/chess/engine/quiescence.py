@@ -3,7 +3,7 @@
 import numpy as np
 
 from plywise import jit
-from plywise.games.chess.engine import movepick, tuning
+from plywise.games.chess.engine import movepick
 from plywise.games.chess.engine.scores import (
     INFINITE,
     MATE,
@@ -45,12 +45,13 @@ def quiescence(worker: Worker, position: Position, alpha: int, beta: int, ply: i
                 worker.table.store(
                     here.key, TranspositionEntry(NO_MOVE, 0, static_eval, 0, 0, False)
                 )
-            return best
+            return best if is_decisive(beta) else (best + beta) // 2
         alpha = max(alpha, best)
 
     constraints, moves = constraints_of(position), jit.scratch(np.int64, MAX_MOVES)
     tt_move = entry.move if in_check or position.is_noisy(entry.move) else NO_MOVE
     picker, best_move = movepick.new_move_picker(tt_move), NO_MOVE
+    hope = stand_pat + worker.margins().delta
     while best < beta:
         # In check, quiet evasions are tried only until one is found that is not mated.
         needs_evasion = best <= -MATE_FOUND
@@ -60,8 +61,8 @@ def quiescence(worker: Worker, position: Position, alpha: int, beta: int, ply: i
         move = picker.move
         if move == NO_MOVE or (picker.stage == movepick.BAD_NOISY and not needs_evasion):
             break
-        if not in_check and _delta_pruning(position, move, stand_pat, alpha):
-            best = max(best, min(alpha, stand_pat + tuning.DELTA_MARGIN))
+        if not in_check and _delta_pruning(position, move, hope, alpha):
+            best = max(best, min(alpha, hope))
             continue
         child = worker.make_move(position, move, ply)
         score = -quiescence(worker, child, -beta, -alpha, ply + 1)
@@ -83,9 +84,9 @@ def quiescence(worker: Worker, position: Position, alpha: int, beta: int, ply: i
 
 
 @jit.inline
-def _delta_pruning(position: Position, move: int, stand_pat: int, alpha: int) -> bool:
+def _delta_pruning(position: Position, move: int, hope: int, alpha: int) -> bool:
     """Delta pruning: the capture cannot lift the score to alpha. One that checks might mate."""
-    shortfall = alpha - stand_pat - tuning.DELTA_MARGIN
+    shortfall = alpha - hope
     if shortfall < 0:
         return False
     if material_gain(position, move) > shortfall and see_at_least(position, move, 1):

@@ -12,6 +12,7 @@ from plywise.games.chess.engine.history import History
 from plywise.games.chess.engine.scores import MAX_PLY
 from plywise.games.chess.engine.syzygy.files import WdlTables
 from plywise.games.chess.engine.transposition import TranspositionTable
+from plywise.games.chess.engine.tuning import Margins
 from plywise.games.chess.engine.worker import Worker, set_game
 from plywise.games.chess.evaluate import Evaluator
 from plywise.games.chess.evaluate.weights import ChessWeights
@@ -42,6 +43,7 @@ class SearchThread:
             tablebases=NO_TABLEBASES,
             halt=halt,
         )
+        worker.tuned[0] = Margins()
         self.best: list[PrincipalVariation] = []
         self._pv_lengths = worker.stack["pv_length"]
         self._iterate, self._set_game = pvs.search_root.plain, set_game.plain

@@ -24,6 +24,9 @@ STACK_ENTRY = np.dtype(
         ("static_eval", "i4"),
         ("piece_to", "i4"),  # Of the move being searched.
         ("quiet", "?"),  # Whether that move is.
+        ("quiet_index", "i4"),  # Its place in butterfly history, if it is.
+        ("reduction", "i4"),  # In plies, during its reduced search.
+        ("correction", "i4"),  # What correction history added to the static eval.
         ("killer", "i4"),  # The quiet move that last caused a cutoff at this ply.
         ("excluded", "i4"),  # The TT move, during its singular search.
         ("cutoffs", "i4"),  # Beta cutoffs at this ply since the grandparent began.
@@ -62,10 +65,14 @@ class Worker(jit.Struct):
     root_nodes: jit.Array = jit.array(np.int64, MOVE_CODES)
     """Nodes spent under each move of the root."""
 
+    tuned: jit.Array = jit.array(tuning.MARGINS, 1)
     stack: jit.Array = jit.array(STACK_ENTRY, STACK_SIZE)
     repetition_keys: jit.Array = jit.array(np.int64, STACK_SIZE)
     """By ply, a key that draws if it comes again: any in the search, and any that stood twice."""
     pv_table: jit.Array = jit.array(np.int16, MAX_PLY + 2, MAX_PLY + 2)
+
+    def margins(self) -> tuning.Margins:
+        return self.tuned[0]  # type: ignore[no-any-return]
 
     def at_ply(self, ply: int) -> np.record:
         return self.stack[ply & STACK_SIZE - 1]  # type: ignore[no-any-return]
@@ -97,7 +104,7 @@ class Worker(jit.Struct):
         there.in_check = child.checkers() != 0
         there.reversible = min(child.halfmoves, here.reversible + 1) if move != NO_MOVE else 0
         there.double_extensions = here.double_extensions
-        there.pv_length = 0
+        there.pv_length = here.reduction = 0
         here.piece_to = piece_to_of(position, move) if move != NO_MOVE else NO_PIECE_TO
         here.quiet = move != NO_MOVE and not position.is_noisy(move)
         self.nodes += int(not self.stopped)
@@ -118,7 +125,9 @@ class Worker(jit.Struct):
         """The static eval, scaled down as the fifty-move count rises, plus correction history."""
         scale = tuning.FIFTY_MOVE_SCALE
         scaled = int(static_eval * (scale - min(position.halfmoves, FIFTY_MOVES)) / scale)
-        return scaled + self.history.correction(position, self.previous(ply))
+        error = self.history.correction(position, self.previous(ply))
+        self.at_ply(ply).correction = correction = int(error * self.margins().correction / 1024)
+        return scaled + correction
 
     def static_eval(self, position: Position) -> int:
         return max(-MAX_STATIC_EVAL, min(self.evaluator.evaluate(position), MAX_STATIC_EVAL))

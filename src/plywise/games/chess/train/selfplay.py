@@ -33,10 +33,10 @@ _HASH_MB = 2
 
 def play(nodes: int, job: Games) -> Arrays:
     """A job's games. Each depends only on its seed and the weights."""
-    thread, games, plies = _thread(job.weights), [], []
+    thread, games, plies = thread_for(job.weights), [], []
     for seed in job.seeds():
-        start = _opening(random.Random(seed))
-        played, result = _play((thread, thread), start, (nodes, nodes))
+        start = random_opening(random.Random(seed))
+        played, result = play_game((thread, thread), start, (nodes, nodes))
         games.append((start, len(played), result))
         plies += played
     return {"games": np.array(games, GAME), "plies": np.array(plies, PLY)}
@@ -47,26 +47,26 @@ def match(nodes: int, challenger: Arrays, job: Games) -> list[float]:
 
     A network gets fewer nodes than the classical evaluation, as it would on a clock.
     """
-    threads = _thread(challenger), _thread(job.weights)
+    threads = thread_for(challenger), thread_for(job.weights)
     first, second = (
         round(nodes * (NETWORK_SPEED if one.worker.evaluator.network.blocks else 1))
         for one in threads
     )
     scores = []
     for seed in job.seeds():
-        start = _opening(random.Random(seed))
-        lead = _play(threads, start, (first, second))[1]
-        lead -= _play(threads[::-1], start, (second, first))[1]
+        start = random_opening(random.Random(seed))
+        lead = play_game(threads, start, (first, second))[1]
+        lead -= play_game(threads[::-1], start, (second, first))[1]
         scores.append(0.5 + lead / 4)
     return scores
 
 
-def _thread(arrays: Arrays) -> SearchThread:
+def thread_for(arrays: Arrays) -> SearchThread:
     chosen = weights.from_file(Weights(arrays))
     return SearchThread(new_transposition_table(_HASH_MB), chosen, jit.Flag(), compiled=True)
 
 
-def _opening(chance: random.Random) -> Position:
+def random_opening(chance: random.Random) -> Position:
     shuffled = chance.random() < CHESS960_SHARE
     position = fen.numbered_start(
         chance.randrange(fen.CHESS960_STARTS) if shuffled else USUAL_START
@@ -77,7 +77,7 @@ def _opening(chance: random.Random) -> Position:
     return position
 
 
-def _play(
+def play_game(
     threads: Sequence[SearchThread], start: Position, nodes: Sequence[int]
 ) -> tuple[list[tuple[int, int]], int]:
     """Each move with its score, and the result for the side that moves first."""
