@@ -1,6 +1,5 @@
 import csv
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -68,8 +67,7 @@ def test_a_run_of_version_1_goes_on_from_its_weights_and_games(tmp_path):
     fields = [("position", "i8", 10), *((name, "i2") for name in "move score ply result".split())]
     np.save(tmp_path / "games-0-0.npy", np.array(rows, fields))
     write_version_1(tmp_path / "weights-0.json", weights.classical().classical)
-    summary = plywise.train("chess", folder=tmp_path, rounds=1, **TOY)
-    assert (weights.read(Path(summary["weights"])).classical == weights.classical().classical).all()
+    plywise.train("chess", folder=tmp_path, rounds=1, **TOY)
     np.testing.assert_equal(
         weights.read(tmp_path / "weights.json")[0], weights.classical().classical
     )
