@@ -42,6 +42,9 @@ REUSE = {"contact": 6, "back_game": 7, "crashed": 6, "race": 5}
 """How often a sample is drawn, on average."""
 REPLAYED_GENERATIONS = 40
 SPARSITY = 1e-6
+MEMORY, GROWN_UP = 0.85, 200
+"""The weights that play are a moving average, which takes out the noise of the latest steps. It
+keeps this share of itself in each generation, or less before so many."""
 
 
 class BackgammonTrainer(Trainer):
@@ -60,6 +63,7 @@ class BackgammonTrainer(Trainer):
         for name in CONTACT_NETWORKS:
             self._networks[name].sparsity = SPARSITY
         self._rates, self._head_start = PEAK_RATES, 0
+        self._averages: weights.Arrays = {}
         if path := run.options.get("weights"):
             self._continue_from(weights.read(path, self.name), run)
         self._optimisers = {
@@ -99,6 +103,7 @@ class BackgammonTrainer(Trainer):
                 batch = replayed[random.integers(len(replayed), size=BATCH[name])]
                 self._fit_chances(name, batch, share * self._rates[name])
         self._fit_pruning(run.samples(PRUNING, 1), share * self._rates[PRUNING])
+        self._average(run)
         errors = np.concatenate([samples["error"] for samples in fresh.values()])
         boards = len(errors) + (run.curve[-1]["boards"] if run.curve else 0)
         return {"boards": boards, "error": math.sqrt(np.mean(errors**2))}
@@ -120,7 +125,17 @@ class BackgammonTrainer(Trainer):
             slope = ranking_slope(layers[-1], batch["equity"], batch["first"])
             self._optimisers[PRUNING].step(network.backward(inputs, layers, slope), rate)
 
+    def _average(self, run: Run) -> None:
+        memory = MEMORY * min(1.0, self._age(run) / GROWN_UP)
+        self._averages = {
+            key: latest + memory * (run.champion[key] - latest)
+            for key, latest in self._latest().items()
+        }
+
     def export(self) -> weights.Arrays:
+        return self._averages or self._latest()
+
+    def _latest(self) -> weights.Arrays:
         return {
             f"{name}.{depth}": matrix
             for name, network in self._networks.items()
