@@ -98,7 +98,9 @@ class ChessTrainer(Trainer):
         games, plies = run.samples("games", replayed), run.samples("plies", replayed)
         decay = samples.REFINING_LAMBDA if self._initial.games else samples.LAMBDA
         replay = Replay(games, plies, decay, run.random())
-        self._classical.fit(replay)
+        # Refitted terms would take over what the initial network knows, and so count it twice.
+        if not (self._network and self._initial.network):
+            self._classical.fit(replay)
         if self._network:
             self._network.fit(replay, self._classical.weights)
         if run.settings["nodes"] >= LEAST_WDL_NODES:

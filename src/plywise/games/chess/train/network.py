@@ -1,8 +1,9 @@
 """Fits the network to what the classical evaluation gets wrong, and quantises it.
 
 Games are scarce, so the optimiser holds only the change from the initial network, and weight decay
-pulls that change to nothing. A change for one square also reaches the same piece on the squares
-nearby and, less, on all the others. Without that sharing a small run learns mostly noise.
+pulls that change to nothing: the harder, the more games the initial network has learnt from. A
+change for one square also reaches the same piece on the squares nearby and, less, on all the
+others. Without that sharing a small run learns mostly noise.
 """
 
 import numpy as np
@@ -26,10 +27,11 @@ from plywise.jit import lowest, without_lowest
 from plywise.learning.network import END, Network, Sparse
 from plywise.learning.optimiser import Optimiser
 
-EPOCHS = 6
-RATE = 0.003
-DECAY_EPOCHS = 1.5
-"""Weight decay forgets in so many epochs, so it is strong while samples are few."""
+EPOCHS, RATE = 6, 0.003
+REFINING_EPOCHS, REFINING_RATE = 3, 0.0007
+"""For a network that has been fitted before."""
+DECAY, DECAY_A_GAME = 220, 0.055
+"""Weight decay times the steps of an epoch, so that it is strong while samples are few."""
 NEW_UNIT_BIAS, NEW_UNIT_SPREAD = 0.3, 0.03
 SHARING_RADIUS, SQUARE_RATE = 1.2, 0.6
 TAPER_RATE = 1.7
@@ -105,14 +107,17 @@ class NetworkModel:
         old = initial.network.units if initial.network else 0
         if units < old:
             raise InputError(f"hidden must be at least {old}, as in the initial network, or 0")
-        self._initial = initial if initial.network else initial._replace(games=0)
+        self._decay = DECAY + (DECAY_A_GAME * initial.games if old else 0)
+        self._epochs, self._rate = (REFINING_EPOCHS, REFINING_RATE) if old else (EPOCHS, RATE)
+        self._freedom = np.where(np.arange(units) < old, 1, RATE / self._rate).astype("f4")
+        """New units have all to learn, so their changes count for more."""
         hidden, output = (
             np.zeros((nnue.FEATURES + 1, units), "f4"),
             np.zeros((2 * units + 1, len(_COLUMNS)), "f4"),
         )
         self._changes = [hidden.copy(), output.copy()]
         self._changes[0][:-1, old:] = random.normal(
-            0, NEW_UNIT_SPREAD, (nnue.FEATURES, units - old)
+            0, NEW_UNIT_SPREAD / self._freedom[-1], (nnue.FEATURES, units - old)
         )
         hidden[-1] = NEW_UNIT_BIAS
         if initial.network:
@@ -123,7 +128,9 @@ class NetworkModel:
         self.optimiser = Optimiser(self._changes, warm_up=50)
 
     def network(self) -> Network:
-        changes = _shared(_SHARING, self._changes[0]), self._changes[1] @ _COLUMNS
+        hidden, output = self._changes
+        freedom = np.concatenate([self._freedom, self._freedom, [1]], dtype="f4")[:, None]
+        changes = _shared(_SHARING, hidden * self._freedom), output * freedom @ _COLUMNS
         layers = zip(self._anchors, changes, _SCALES, _LIMITS, strict=True)
         matrices = [
             (a + change).clip(-most / scale, most / scale) for a, change, scale, most in layers
@@ -133,8 +140,8 @@ class NetworkModel:
     def fit(self, replay: Replay, classical: jit.Array) -> None:
         evaluator = Evaluator.of(ChessWeights(classical))
         steps = max(len(replay.plies) / BATCH, 10)
-        self.optimiser.weight_decay = 1 / (RATE * DECAY_EPOCHS * steps)
-        for batch, done in replay.batches(EPOCHS, self._initial):
+        self.optimiser.weight_decay = self._decay / steps
+        for batch, done in replay.batches(self._epochs):
             network, (inputs, leads) = self.network(), described(evaluator, batch)
             layers = network.forward(inputs)
             shares = column_shares(inputs)
@@ -143,7 +150,7 @@ class NetworkModel:
             slope = (expected - batch["target"]) * expected * (1 - expected)
             hidden, output = network.backward(inputs, layers, slope[:, None] * shares)
             gradients = [_shared(_SHARING.T, hidden), output @ _COLUMNS.T]
-            self.optimiser.step(gradients, RATE * (1 - done))
+            self.optimiser.step(gradients, self._rate * (1 - done))
 
     def export(self) -> NetworkWeights | None:
         layers = zip(self.network().matrices, _SCALES, strict=True)

@@ -1,9 +1,4 @@
-"""What a fit learns from: the run's games, and what its initial weights remember of older ones.
-
-Those older games are gone, and a fit to a few new ones alone would forget them. So each target is
-a mean of the new games' and of the initial evaluation's, weighted by their numbers of games. Had
-the old games been kept, a least-squares fit to all would come to about the same.
-"""
+"""What a fit learns from: the run's games, in shuffled batches."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,9 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plywise import jit
-from plywise.games.chess.evaluate import Evaluator
-from plywise.games.chess.evaluate.weights import ChessWeights
-from plywise.games.chess.train.samples import expanded, expectations, static_scores
+from plywise.games.chess.train.samples import expanded
 from plywise.learning.optimiser import batches
 
 BATCH = 2048
@@ -28,15 +21,12 @@ class Replay(NamedTuple):
     """The λ of the targets."""
     random: np.random.Generator
 
-    def batches(self, epochs: int, initial: ChessWeights) -> Iterator[tuple[jit.Array, float]]:
+    def batches(self, epochs: int) -> Iterator[tuple[jit.Array, float]]:
         """Shuffled samples, each batch with the share of the fit that is already done."""
-        count, evaluator = len(self.games), Evaluator.of(initial)
-        chunks, remembered = -(-count // CHUNK_GAMES), initial.games / (initial.games + count)
+        count = len(self.games)
+        chunks = -(-count // CHUNK_GAMES)
         for epoch in range(epochs):
             for chunk, chosen in enumerate(np.array_split(self.random.permutation(count), chunks)):
                 samples = expanded(self.games, self.plies, chosen, self.decay)
-                if remembered:
-                    recalled = expectations(static_scores(evaluator, samples))
-                    samples["target"] += remembered * (recalled - samples["target"])
                 for indexes, done in batches(len(samples), BATCH, 1, self.random):
                     yield samples.take(indexes), (epoch + (chunk + done) / chunks) / epochs

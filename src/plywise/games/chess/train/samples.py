@@ -20,7 +20,7 @@ SAMPLE = np.dtype([("board", "i8", 4), ("target", "f4"), ("score", "i2"), ("resu
 """Scores and results (1, 0 or -1) are the mover's. `board` is a position's first four fields."""
 
 LAMBDA = 0.94
-REFINING_LAMBDA = 0.72
+REFINING_LAMBDA = 0.8
 """A fitted evaluation has less to learn from the distant result, and gains from less noise."""
 SPREAD = 170.0
 """The lead in centipawns that multiplies the odds of winning by e."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from plywise import jit
-from plywise.games.chess.evaluate import terms
+from plywise.games.chess.evaluate import Evaluator, terms
 from plywise.games.chess.evaluate.tapered import (
     DANGER_UNIT,
     FULL_PHASE,
@@ -15,7 +15,13 @@ from plywise.games.chess.evaluate.tapered import (
 from plywise.games.chess.evaluate.terms import WEIGHT_SCALE, endgame_of, middlegame_of, packed_table
 from plywise.games.chess.evaluate.weights import ChessWeights
 from plywise.games.chess.train.replay import Replay
-from plywise.games.chess.train.samples import SPREAD, expectation, position_of
+from plywise.games.chess.train.samples import (
+    SPREAD,
+    expectation,
+    expectations,
+    position_of,
+    static_scores,
+)
 from plywise.learning.optimiser import Optimiser
 
 EPOCHS, STEP = 6, 0.6 * WEIGHT_SCALE
@@ -93,9 +99,18 @@ class ClassicalModel:
         self.optimiser = Optimiser([self.weights], memory=0.999)
 
     def fit(self, replay: Replay) -> None:
-        anchor, trace = self._initial.classical, Trace()
+        """The games behind the initial weights are gone, and a few new ones would undo them.
+
+        So each target is a mean of the new games' and the initial evaluation's, weighted by their
+        numbers of games. A least-squares fit to all the games would come to about the same.
+        """
+        anchor, trace, initial = self._initial.classical, Trace(), Evaluator.of(self._initial)
+        remembered = self._initial.games / (self._initial.games + len(replay.games))
         epochs, step = (REFIT_EPOCHS, REFIT_STEP) if self._initial.games else (EPOCHS, STEP)
-        for batch, done in replay.batches(epochs, self._initial):
+        for batch, done in replay.batches(epochs):
+            if remembered:
+                recalled = expectations(static_scores(initial, batch))
+                batch["target"] += remembered * (recalled - batch["target"])
             trace.weights = packed_table(self.weights)
             trace.gradient[:] = RIDGE * (self.weights - anchor) * len(batch) / len(replay.plies)
             accumulate(trace, batch)
