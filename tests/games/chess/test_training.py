@@ -88,6 +88,15 @@ def test_a_generation_is_kept_only_if_it_wins_and_a_run_can_be_widened(tmp_path)
         plywise.train("chess", folder=tmp_path, **TOY)
 
 
+@pytest.mark.parametrize(("initial", "refitted"), [("classical", True), ("network", False)])
+def test_the_classical_terms_stay_still_under_a_fitted_network(tmp_path, initial, refitted):
+    plywise.train("chess", folder=tmp_path, initial=initial, rounds=1, **TOY)
+    with np.load(tmp_path / "run.npz") as checkpoint:
+        fitted_terms = checkpoint["classical.0.weights"]
+    start = weights.chosen(None, with_network=initial == "network")
+    assert np.any(fitted_terms != start.classical) == refitted
+
+
 @pytest.fixture(scope="module")
 def replay():
     job = played(range(8))

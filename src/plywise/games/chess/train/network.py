@@ -107,7 +107,7 @@ class NetworkModel:
         old = initial.network.units if initial.network else 0
         if units < old:
             raise InputError(f"hidden must be at least {old}, as in the initial network, or 0")
-        self._decay = DECAY + (DECAY_A_GAME * initial.games if old else 0)
+        self._recall = DECAY_A_GAME * initial.games if old else 0
         self._epochs, self._rate = (REFINING_EPOCHS, REFINING_RATE) if old else (EPOCHS, RATE)
         self._freedom = np.where(np.arange(units) < old, 1, RATE / self._rate).astype("f4")
         """New units have all to learn, so their changes count for more."""
@@ -139,8 +139,9 @@ class NetworkModel:
 
     def fit(self, replay: Replay, classical: jit.Array) -> None:
         evaluator = Evaluator.of(ChessWeights(classical))
-        steps = max(len(replay.plies) / BATCH, 10)
-        self.optimiser.weight_decay = self._decay / steps
+        steps = len(replay.plies) / BATCH
+        decay = DECAY / max(steps, 10) + self._recall / steps
+        self.optimiser.weight_decay = min(decay, 1 / self._rate)  # More would overshoot.
         for batch, done in replay.batches(self._epochs):
             network, (inputs, leads) = self.network(), described(evaluator, batch)
             layers = network.forward(inputs)
