@@ -40,8 +40,12 @@ def played(review):
 
 
 def self_play(seed, **options):
-    session, analyst = plywise.new_game("backgammon", seed=seed, **options), GAME.analyst()
-    while not session.result():
+    return play_on(plywise.new_game("backgammon", seed=seed, **options))
+
+
+def play_on(session, until=lambda position: False):
+    analyst = GAME.analyst()
+    while not (session.result() or until(session.position)):
         session.apply(analyst.choose(session, Request(Limit(depth=1))))
     return session
 
@@ -163,12 +167,21 @@ def test_real_exports_are_read(reference_data, name, count, score, faulty):
     assert score in (None, review.score)
 
 
+def dropped_on_the_left():
+    session = plywise.new_game("backgammon", seed=2, length=5)
+    play_on(session, until=lambda position: position.actor() == 1 and position.may_double())
+    session.apply("double")
+    session.apply("pass")
+    return play_on(session)
+
+
 @pytest.mark.parametrize("command", ["import mat", "load match"])
-def test_an_exported_match_opens_in_gnu_backgammon(tmp_path, command):
+@pytest.mark.parametrize("session", [lambda: self_play(2, length=5), dropped_on_the_left])
+def test_an_exported_match_opens_in_gnu_backgammon(tmp_path, command, session):
     gnubg = shutil.which("gnubg") or shutil.which("gnubg", path="/usr/games")
     if not gnubg:
         pytest.skip("GNU Backgammon is not installed")
-    record = self_play(2, length=5).record(["Ann", "Ben"])
+    record = session().record(["Ann", "Ben"])
     ours = reviewed(record, annotate=True)
     as_mat = "mat" in command.split()
     (tmp_path / "ours").write_text(record if as_mat else ours.annotated)

@@ -60,9 +60,8 @@ def game_text(record: GameRecord, left: int = 0) -> str:
     score = record.start.terms.score
     first, second = (f"{_plain(record.players[side])} : {score[side]}" for side in (left, 1 - left))
     lines = [f" Game {record.number}", f" {first:<{_CELL_WIDTH + 2}}  {second}"]
-    lines += [
-        f"{row:3}) {one:<{_CELL_WIDTH}}{two}".rstrip() for row, (one, two) in enumerate(rows, 1)
-    ]
+    # The last row keeps its padding: GNU Backgammon fills a short one from the row before.
+    lines += [f"{row:3}) {one:<{_CELL_WIDTH}}{two}" for row, (one, two) in enumerate(rows, 1)]
     if record.winner is not None:
         indent = " " * (6 if record.winner == left else 6 + _CELL_WIDTH)
         won = f"Wins {record.points} point{'s' * (record.points != 1)}"
