@@ -13,6 +13,8 @@ PLAIN_PLIES = 7
 LEAST_MATERIAL = 90
 EXPLAINED_SHARE = 0.4
 """Material is named only if it is at least this much of the loss, and the loss this much of it."""
+DECISIVE_MATERIAL = 250
+"""So much explains a loss of any size: in an ending, a piece may be scored as seven pawns."""
 
 _NAMES = {QUEEN: "queen", ROOK: "rook", BISHOP: "bishop", KNIGHT: "knight", PAWN: "pawn"}
 _COUNTS = {2: "two", 3: "three", 4: "four"}
@@ -42,9 +44,9 @@ def material_swing(
     """What each line nets in material, if the difference explains the loss."""
     trades = (_trade(position, line.moves) for line in (best, played))
     best_net, net = (_worth(won) - _worth(lost) for lost, won in trades)
-    difference, loss = best_net - net, min(best.score - played.score, int(CENTIPAWNS[QUEEN]))
-    explains = min(difference, loss) >= EXPLAINED_SHARE * max(difference, loss)
-    return (best_net, net) if difference >= LEAST_MATERIAL and explains else None
+    difference, loss = best_net - net, best.score - played.score
+    least = max(LEAST_MATERIAL, min(EXPLAINED_SHARE * loss, DECISIVE_MATERIAL))
+    return (best_net, net) if least <= difference <= loss / EXPLAINED_SHARE else None
 
 
 def on_material(position: Position, best: PrincipalVariation, played: PrincipalVariation) -> str:
