@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plywise.jit.frontend import canonical, native
-from plywise.jit.frontend.library import dtypes, ndarray
+from plywise.jit.frontend.library import array_layout, dtypes, ndarray
 from plywise.jit.frontend.passes.source import synthesized
 from plywise.jit.frontend.runtime import integers, machine, positions, tables, values
 
@@ -132,7 +132,7 @@ class CompiledFunctions:
 
 
 def _to_numpy(array):
-    cells = [array._cells[place] for place in ndarray.places_of(array)]
+    cells = [array._cells[place] for place in array_layout.places_of(array)]
     return np.array(cells, dtypes.NAMES[array._code]).reshape(array.shape)
 
 

@@ -7,20 +7,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from plywise.jit.frontend.library import dtypes
+from plywise.jit.frontend.library.array_layout import cells_of, common_shape, shape_from
 from plywise.jit.frontend.library.dtypes import BOOL, FLOAT, INT
 from plywise.jit.frontend.library.ndarray import (
     Array,
     as_array,
     broadcast,
-    cells_of,
     common_code,
-    common_shape,
     converted,
     elementwise,
     is_nested,
     new,
     operand,
-    shape_from,
     shape_of,
     stacked,
     view,

@@ -7,11 +7,23 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Iterator
 
 import numpy as np
 
 from plywise.jit.frontend.library import dtypes
+from plywise.jit.frontend.library.array_layout import (
+    cells_of,
+    checked_index,
+    common_shape,
+    each_cell,
+    is_in_order,
+    place_of_cell,
+    places_of,
+    shape_from,
+    strided_places,
+    strides_of,
+    without_ellipsis,
+)
 from plywise.jit.frontend.library.dtypes import BOOL, FLOAT, INT
 from plywise.jit.frontend.library.registry import Dynamic
 from plywise.jit.frontend.runtime import containers, integers, lists
@@ -58,7 +70,7 @@ class Array:
     @property
     def flat(self) -> Array:
         """Only where the cells lie in order, so that writing to it works."""
-        return self.ravel() if _is_in_order(self) else _read_only(self.flatten())
+        return self.ravel() if is_in_order(self) else _read_only(self.flatten())
 
     # Indexing.
 
@@ -68,12 +80,12 @@ class Array:
     def __iter__(self) -> Dynamic:
         length, stride = self.shape[0], self._strides[0]
         if len(self.shape) == 1:
-            return _each_cell(self._cells, self._code, self._offset, stride or 1, length)
+            return each_cell(self._cells, self._code, self._offset, stride or 1, length)
         shape, strides = self.shape[1:], self._strides[1:]
         return [view(self, shape, strides, index * stride) for index in range(length)]
 
     def __getitem__(self, key: Dynamic) -> Dynamic:
-        place = _place_of_cell(self, key)
+        place = place_of_cell(self, key)
         if place >= 0:
             return dtypes.scalar(self._cells[place], self._code)
         if not _is_advanced(key):
@@ -82,7 +94,7 @@ class Array:
         return new([self._cells[place] for place in places], self._code, shape)
 
     def __setitem__(self, key: Dynamic, value: Dynamic) -> None:
-        place = _place_of_cell(self, key)
+        place = place_of_cell(self, key)
         if place >= 0:
             self._cells[place] = dtypes.cast(value, self._code)
         elif _is_advanced(key):
@@ -154,8 +166,8 @@ class Array:
             shape = tuple(rest if length == -1 else length for length in shape)
         if math.prod(shape) != self.size or min(shape) < 0:
             raise Unsupported
-        if _is_in_order(self):
-            return view(self, shape, _strides_of(shape), 0)
+        if is_in_order(self):
+            return view(self, shape, strides_of(shape), 0)
         return _read_only(new(cells_of(self), self._code, shape))
 
     def transpose(self) -> Array:
@@ -223,7 +235,7 @@ class Array:
         found = [index for index, cell in enumerate(cells_of(self)) if cell]
         return tuple(
             new([index // stride % length for index in found], INT, (len(found),))
-            for length, stride in zip(self.shape, _strides_of(self.shape))  # noqa: B905
+            for length, stride in zip(self.shape, strides_of(self.shape))  # noqa: B905
         )
 
     # Operators.
@@ -287,16 +299,9 @@ def from_numpy(array: np.typing.NDArray[np.generic]) -> Array | None:
 
 
 @inline
-def _strides_of(shape: Dynamic) -> Dynamic:
-    if len(shape) <= 2:
-        return (1,) if len(shape) == 1 else (shape[1], 1)
-    return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
-
-
-@inline
 def new(cells: Dynamic, code: int, shape: Dynamic) -> Array:
     """`cells` becomes the array's own."""
-    return Array(cells, code, shape, _strides_of(shape), 0)
+    return Array(cells, code, shape, strides_of(shape), 0)
 
 
 def converted(cells: Dynamic, code: int, shape: Dynamic) -> Array:
@@ -311,13 +316,6 @@ def view(array: Array, shape: Dynamic, strides: Dynamic, shift: int) -> Array:
 def _read_only(array: Array) -> Array:
     array._cells = tuple(array._cells)
     return array
-
-
-def shape_from(given: Dynamic) -> Dynamic:
-    lengths = given if isinstance(given, tuple | list) else (given,)
-    if not lengths:
-        raise Unsupported
-    return tuple(operator.index(length) for length in lengths)
 
 
 def is_nested(value: Dynamic) -> bool:
@@ -366,52 +364,7 @@ def stacked(parts: Dynamic) -> Array:
     return converted(cells, code, (len(parts), *parts[0].shape))
 
 
-# Walking the cells.
-
-
-def _each_cell(cells: Dynamic, code: int, first: int, stride: int, count: int) -> Iterator[Dynamic]:
-    for place in range(first, first + stride * count, stride):
-        yield dtypes.scalar(cells[place], code)
-
-
-def _is_in_order(array: Array) -> Dynamic:
-    return array._strides == _strides_of(array.shape)
-
-
-def _places(shape: Dynamic, strides: Dynamic, offset: int) -> Dynamic:
-    places = [offset]
-    for length, stride in zip(shape, strides):  # noqa: B905
-        places = [place + index * stride for place in places for index in range(length)]
-    return places
-
-
-def places_of(array: Array) -> Dynamic:
-    return _places(array.shape, array._strides, array._offset)
-
-
-def cells_of(array: Array) -> Dynamic:
-    """A new list of Python's own values, row by row."""
-    cells, first, shape, strides = array._cells, array._offset, array.shape, array._strides
-    if len(shape) == 1:
-        return [cells[first + index * strides[0]] for index in range(shape[0])]
-    if len(shape) > 2:
-        return [cells[place] for place in places_of(array)]
-    (rows, columns), (down, across) = shape, strides
-    if across == 1 and down == columns and isinstance(cells, list):
-        return cells[first : first + rows * columns]
-    found: Dynamic = lists.new_list(0, rows * columns)
-    for row in range(rows):
-        for column in range(columns):
-            found.append(cells[first + row * down + column * across])
-    return found
-
-
-def common_shape(first: Dynamic, second: Dynamic) -> Dynamic:
-    if first == second or not second:
-        return first
-    first = (1,) * (len(second) - len(first)) + first
-    second = (1,) * (len(first) - len(second)) + second
-    return tuple(other if one == 1 else one for one, other in zip(first, second))  # noqa: B905
+# Broadcasting.
 
 
 def operand(value: Dynamic) -> Dynamic:
@@ -436,7 +389,7 @@ def broadcast(value: Dynamic, shape: Dynamic) -> Dynamic:
         if length != 1 and length != shape[added + axis]:
             raise Unsupported
         strides.append(0 if length == 1 else value._strides[axis])
-    return [value._cells[place] for place in _places(shape, strides, value._offset)]
+    return [value._cells[place] for place in strided_places(shape, strides, value._offset)]
 
 
 def _write(array: Array, places: Dynamic, shape: Dynamic, value: Dynamic) -> None:
@@ -447,45 +400,16 @@ def _write(array: Array, places: Dynamic, shape: Dynamic, value: Dynamic) -> Non
 # Indexing.
 
 
-def _checked(index: Dynamic, length: int) -> Dynamic:
-    if not -length <= index < length:
-        raise IndexError
-    return index + length if index < 0 else index
-
-
-def _place_of_cell(array: Array, key: Dynamic) -> Dynamic:
-    """-1 unless the key has an integer for each axis."""
-    shape, strides, place = array.shape, array._strides, array._offset
-    if dtypes.is_index(key):
-        return place + _checked(int(key), shape[0]) * strides[0] if len(shape) == 1 else -1
-    if not isinstance(key, tuple) or len(key) != len(shape):
-        return -1
-    for axis in range(len(key)):
-        if not dtypes.is_index(key[axis]):
-            return -1
-        place += _checked(int(key[axis]), shape[axis]) * strides[axis]
-    return place
-
-
 def _is_advanced(key: Dynamic) -> bool:
     return any(is_nested(part) for part in key) if isinstance(key, tuple) else is_nested(key)
 
 
-def _without_ellipsis(parts: Dynamic, axes: int) -> Dynamic:
-    if ... not in parts:
-        return parts
-    at, skipped = parts.index(...), axes + 1 + parts.count(None) - len(parts)
-    if skipped < 1:
-        raise Unsupported
-    return parts[:at] + (slice(None),) * skipped + parts[at + 1 :]
-
-
 def _basic_view(array: Array, key: Dynamic) -> Array:
     if dtypes.is_index(key):
-        shift = _checked(int(key), array.shape[0]) * array._strides[0]
+        shift = checked_index(int(key), array.shape[0]) * array._strides[0]
         return view(array, array.shape[1:], array._strides[1:], shift)
     shape, strides, shift, axis = [], [], 0, 0
-    for part in _without_ellipsis(key if isinstance(key, tuple) else (key,), len(array.shape)):
+    for part in without_ellipsis(key if isinstance(key, tuple) else (key,), len(array.shape)):
         if part is None:
             shape.append(1)
             strides.append(0)
@@ -498,7 +422,7 @@ def _basic_view(array: Array, key: Dynamic) -> Array:
             strides.append(stride * (chosen[1] - chosen[0] if len(chosen) > 1 else 1))
             shift += stride * chosen[0] if chosen else 0
         elif dtypes.is_index(part):
-            shift += stride * _checked(int(part), length)
+            shift += stride * checked_index(int(part), length)
         else:
             raise Unsupported
     return view(array, (*shape, *array.shape[axis:]), (*strides, *array._strides[axis:]), shift)
@@ -523,10 +447,10 @@ def _chosen_places(array: Array, key: Dynamic) -> Dynamic:
         for at, index in enumerate(broadcast(part, shape)):
             if not dtypes.is_index(index):
                 raise Unsupported
-            firsts[at] += _checked(index, array.shape[axis]) * array._strides[axis]
+            firsts[at] += checked_index(index, array.shape[axis]) * array._strides[axis]
     rest, strides = array.shape[len(parts) :], array._strides[len(parts) :]
     if rest:
-        firsts = [place for first in firsts for place in _places(rest, strides, first)]
+        firsts = [place for first in firsts for place in strided_places(rest, strides, first)]
     return firsts, shape + rest
 
 
@@ -587,9 +511,11 @@ def _updated(array: Array, result: Array) -> Array:
 def _reduced(array: Array, axis: Dynamic, function: Dynamic, code: int) -> Dynamic:
     if axis is None or (len(array.shape) == 1 and axis in (0, -1)):
         return dtypes.scalar(dtypes.cast(function(cells_of(array)), code), code)
-    axis = _checked(axis, len(array.shape))
+    axis = checked_index(axis, len(array.shape))
     length, stride = array.shape[axis], array._strides[axis]
     shape = array.shape[:axis] + array.shape[axis + 1 :]
-    firsts = _places(shape, array._strides[:axis] + array._strides[axis + 1 :], array._offset)
+    firsts = strided_places(
+        shape, array._strides[:axis] + array._strides[axis + 1 :], array._offset
+    )
     lines = [[array._cells[first + at * stride] for at in range(length)] for first in firsts]
     return converted([function(line) for line in lines], code, shape)
