@@ -36,16 +36,20 @@ def loaded(chosen):
 
 def full_refresh(chosen, board, summary):
     """The network from its definition, in 64 bits, on python-chess's board."""
-    activations = []
+    activations, (own, other) = [], np.split(chosen.hidden[768:-1].astype(np.int64), 2)
+    same, opposite = (
+        ((summary[0] + way * summary[1])[:, None] * (own + way * other) // 128).sum(axis=0)
+        + len(own) // 2
+        for way in (1, -1)
+    )
     for side in (board.turn, not board.turn):
         flip = (0 if side else 56) ^ (7 if chess.square_file(board.king(side)) < 4 else 0)
         rows = [
             128 * (LETTERS.index(man.symbol().lower()) - 1) + 64 * (man.color == side) + (at ^ flip)
             for at, man in board.piece_map().items()
         ]
-        inputs = (summary if side == board.turn else summary[::-1]).ravel().astype(np.int64)
-        sums = chosen.hidden[[*rows, -1]].sum(axis=0, dtype=np.int64)
-        activations += [*(sums + inputs @ chosen.hidden[768:-1] // 64).clip(0, 255)]
+        sums = chosen.hidden[[*rows, -1]].sum(axis=0, dtype=np.int64) + same
+        activations += [*(sums + (opposite if side == board.turn else -opposite)).clip(0, 255)]
     full = len(board.piece_map()) / 32
     output = np.rint((1 - full) * chosen.output[:, 0] + full * chosen.output[:, 1])
     total = np.square([*activations, 255]) @ output.astype(np.int64)

@@ -29,6 +29,7 @@ from plywise.jit.backend.callables import (
 from plywise.jit.backend.comprehensions import LiftGenerators
 from plywise.jit.backend.intrinsics import BUILT_INS, REPLACEMENTS
 from plywise.jit.backend.lower import LowerToLlvm
+from plywise.jit.backend.simd import VECTOR_OPERATIONS
 from plywise.jit.errors import CompileError
 from plywise.jit.structs import Struct
 
@@ -72,7 +73,7 @@ def _stand_in(value: object) -> object:
     if isinstance(value, BuiltinFunctionType):
         value = BUILT_INS.get(value)
     if isinstance(value, FunctionType) and not digest.from_library(value):
-        return REPLACEMENTS.get(value) or _Known(Function(value))
+        return REPLACEMENTS.get(value) or VECTOR_OPERATIONS.get(value) or _Known(Function(value))
     return _Known(Constructor(value)) if _is_named_tuple(value) else None
 
 

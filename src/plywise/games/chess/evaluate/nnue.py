@@ -19,7 +19,8 @@ import numpy as np
 from plywise import jit
 from plywise.games.chess.evaluate.terms import GROUPS
 from plywise.games.chess.rules import Position
-from plywise.jit import lowest, without_lowest
+from plywise.jit import lowest, simd, without_lowest
+from plywise.jit.simd import LANES, Vector
 from plywise.learning.inference import aligned
 
 SQUARE_FEATURES = 6 * 2 * 64
@@ -27,8 +28,6 @@ FEATURES = SQUARE_FEATURES + 2 * GROUPS
 """The summary follows the squares, the perspective's own side first."""
 SUMMARY_BITS, MAX_SUMMARY = 6, 400
 """An input of 1.0 is 2 ** SUMMARY_BITS centipawns, and none is beyond ±MAX_SUMMARY."""
-BLOCK = 32
-"""Hidden units are taken in blocks of a constant size, which the compiler vectorises."""
 MAX_HIDDEN = 1024
 MOST_MEN = 32
 ACTIVATION_SCALE, OUTPUT_SCALE = 255, 256
@@ -40,6 +39,10 @@ OUTPUT_CENTIPAWNS = 170
 
 _EMPTY_ROWS = 2 * 64
 """Rows of zeros before the features, for an empty square, so that an update needs no branch."""
+_WEIGHT_SHIFT = 4
+_INPUT_SHIFT = 16 - (SUMMARY_BITS + 1) - _WEIGHT_SHIFT
+"""These fill 16 bits, so that a product's high half is in the hidden layer's units."""
+_H8 = jit.bit(63)
 _DIVISOR = ACTIVATION_SCALE**2 * OUTPUT_SCALE
 _WINGS = 4
 """The ways to put each king on a wing. Each has an accumulator for White and one for Black."""
@@ -76,19 +79,25 @@ def mirror_for(king: int) -> int:
     return 0 if king & 4 else 7
 
 
+def _in_blocks(weights: jit.Array) -> jit.Array:
+    """With the last axis, the units, cut into vectors."""
+    padding = [(0, 0)] * (weights.ndim - 1) + [(0, -weights.shape[-1] % LANES)]
+    return np.pad(weights, padding).reshape(*weights.shape[:-1], -1, LANES)
+
+
 class Nnue(jit.Struct):
-    """With no blocks it is absent, and corrects nothing."""
+    """The hidden units are taken in blocks of one vector. With no blocks it corrects nothing."""
 
     blocks: int
-    rows: jit.Array = jit.buffer(np.int16, 2)
+    rows: jit.Array = jit.buffer(np.int16, 3)
+    summary_rows: jit.Array = jit.buffer(np.int16, 3)
+    """By block: the sums of the two sides' rows, and then their differences."""
     output: jit.Array = jit.buffer(np.int16, 3)
-    """By the number of men, as is its bias."""
+    """By the number of men, as is its bias. Each block is the mover's, and then the other's."""
+    accumulators: jit.Array = jit.buffer(np.int16, 3)
     output_bias: jit.Array = jit.array(np.int64, MOST_MEN + 1)
-    accumulators: jit.Array = jit.array(np.int16, 2 * _WINGS, MAX_HIDDEN)
     boards: jit.Array = jit.array(np.int64, _WINGS, 4)
     """What each pair of accumulators was last computed for."""
-    summary_rows: jit.Array = jit.array(np.float32, MAX_HIDDEN // BLOCK, 2, GROUPS, BLOCK)
-    """The sums of the two sides' rows, and their differences."""
     summary: jit.Array = jit.array(np.int32, 2, GROUPS)
     """The mover's first."""
 
@@ -97,19 +106,16 @@ class Nnue(jit.Struct):
         self.blocks = 0
         if weights is None:
             return
-        units = weights.units
-        self.blocks, padding = -(-units // BLOCK), (0, -units % BLOCK)
-        hidden = np.pad(weights.hidden, ((_EMPTY_ROWS, 0), padding))
+        hidden = _in_blocks(weights.hidden)
+        self.blocks = hidden.shape[1]
+        self.rows = aligned(np.pad(hidden[:SQUARE_FEATURES], ((_EMPTY_ROWS, 0), (0, 0), (0, 0))))
+        own, other = np.split(hidden[SQUARE_FEATURES:-1] << _WEIGHT_SHIFT, 2)
+        self.summary_rows = aligned(np.concatenate([own + other, own - other]).swapaxes(0, 1))
         output = np.rint(tapering(weights.output.shape[1]) @ weights.output.T).astype(np.int16)
-        self.rows = aligned(hidden[: _EMPTY_ROWS + SQUARE_FEATURES])
-        summary = hidden[_EMPTY_ROWS + SQUARE_FEATURES : -1].reshape(2, GROUPS, -1, BLOCK)
-        own, other = np.moveaxis(summary, 2, 1)
-        self.summary_rows[: self.blocks] = np.stack([own + other, own - other], axis=1)
-        self.output = aligned(
-            np.pad(output[:, :-1].reshape(-1, 2, units), ((0, 0), (0, 0), padding))
-        )
+        both_sides = _in_blocks(output[:, :-1].reshape(len(output), 2, -1))
+        self.output = aligned(both_sides.swapaxes(1, 2).reshape(len(output), -1, LANES))
         self.output_bias[:] = output[:, -1].astype(np.int64) * ACTIVATION_SCALE**2
-        self.accumulators[:, : hidden.shape[1]] = hidden[-1]
+        self.accumulators = aligned(np.stack([hidden[-1]] * 2 * _WINGS))
         self.boards.fill(0)
 
     def set_summary(self, side: int, group: int, centipawns: int) -> None:
@@ -117,77 +123,86 @@ class Nnue(jit.Struct):
 
     def correction(self, position: Position) -> int:
         """In centipawns, for the mover. The position's summary must have been set."""
-        white = position.null_move() if position.player else position
-        wings = white.king >> 1 & 2 | white.their_king >> 2 & 1
-        self.update(wings, white.ours, white.low, white.middle, white.high)
-        ours, men = 2 * wings + position.player, min(jit.popcount(position.occupied), MOST_MEN)
-        total = int(self.output_bias[men]) + self.activated(ours, ours ^ 1, men)
+        ours, men = self.update(position), min(jit.popcount(position.occupied), MOST_MEN)
+        total = int(self.output_bias[men]) + self.activated(ours, men)
         return (total * OUTPUT_CENTIPAWNS + _DIVISOR // 2) // _DIVISOR
 
-    @jit.inline
-    def update(self, wings: int, white: int, low: int, middle: int, high: int) -> None:
-        """Brings a pair of accumulators to a board. The sums may wrap, but they end in range."""
+    def update(self, position: Position) -> int:
+        """Brings a pair of accumulators to a position, and gives the index of the mover's."""
+        white = position.null_move() if position.player else position
+        wings = white.king >> 1 & 2 | white.their_king >> 2 & 1
         was = self.boards[wings]
-        was_white, was_low, was_middle, was_high = (
-            int(was[0]),
-            int(was[1]),
-            int(was[2]),
-            int(was[3]),
-        )
-        was[0], was[1], was[2], was[3] = white, low, middle, high
-        changed = white ^ was_white | low ^ was_low | middle ^ was_middle | high ^ was_high
+        old = _Men(int(was[0]), int(was[1]), int(was[2]), int(was[3]))
+        new = _Men(white.ours, white.low, white.middle, white.high)
+        was[0], was[1], was[2], was[3] = new
+        changed = new.white ^ old.white | new.low ^ old.low
+        changed |= new.middle ^ old.middle | new.high ^ old.high
+        added, removed = changed & white.occupied, changed & (old.low | old.middle | old.high)
         mirror = mirror_for(wings << 1)
         to_black = _OTHER_SIDE ^ mirror ^ mirror_for(wings << 2)
-        while changed:
-            square = lowest(changed)
-            changed = without_lowest(changed)
-            new = _EMPTY_ROWS + feature(white, low, middle, high, square, mirror)
-            old = _EMPTY_ROWS + feature(was_white, was_low, was_middle, was_high, square, mirror)
-            self.replace(2 * wings, old, new)
-            self.replace(2 * wings + 1, old ^ to_black, new ^ to_black)
+        while added | removed:
+            plus, minus = new.first_row(added, mirror), old.first_row(removed, mirror)
+            added, removed = without_lowest(added), without_lowest(removed)
+            self.replace(2 * wings, minus, plus)
+            self.replace(2 * wings + 1, minus ^ to_black, plus ^ to_black)
+        return 2 * wings + position.player
 
     @jit.inline
-    def replace(self, index: int, old: int, new: int) -> None:
+    def replace(self, index: int, minus: int, plus: int) -> None:
+        """The sums may wrap, but they end in range."""
         sums = self.accumulators[np.uint64(index)]
-        added, removed = self.rows[np.uint64(new)], self.rows[np.uint64(old)]
-        for unit in range(self.blocks * BLOCK):
-            sums[unit] = np.int16(sums[unit] + np.int16(added[unit] - removed[unit]))
+        added, removed = self.rows[np.uint64(plus)], self.rows[np.uint64(minus)]
+        for block in range(self.blocks):
+            change = simd.subtract(simd.load(added[block]), simd.load(removed[block]))
+            simd.store(sums[block], simd.add(simd.load(sums[block]), change))
 
-    @jit.fastmath
-    def activated(self, ours: int, theirs: int, men: int) -> int:
-        """Both perspectives' part of the output, from the accumulators with those indexes.
+    @jit.inline
+    def activated(self, ours: int, men: int) -> int:
+        """Both perspectives' part of the output, given the index of the mover's accumulator.
 
         The two see the same summary with its sides swapped, so one product with the sides' sums and
-        one with their differences serve both. These are whole numbers below 2 ** 24, which a float
-        holds exactly. The casts keep the rest in 32-bit vector lanes.
+        one with their differences serve both.
         """
-        inputs = jit.scratch(np.float32, 2 * GROUPS)
-        for group in range(GROUPS):
-            inputs[group] = self.summary[0, group] + self.summary[1, group]
-            inputs[GROUPS + group] = self.summary[0, group] - self.summary[1, group]
-        total = 0
+        our_sums, their_sums = self.accumulators[ours & 7], self.accumulators[ours & 7 ^ 1]
+        output, total = self.output[np.uint64(men)], 0
         for block in range(self.blocks):
-            rows, part, their_part = self.summary_rows[block], np.int32(0), np.int32(0)
-            for unit in range(BLOCK):
-                at = np.uint64(BLOCK * block + unit)
-                same = opposite = np.float32(0)
-                for group in range(GROUPS):
-                    same += inputs[group] * rows[0, group, unit]
-                    opposite += inputs[GROUPS + group] * rows[1, group, unit]
-                value = _clipped(self.accumulators[ours, at], same + opposite)
-                part = np.int32(part + _weighted(value, self.output[men, 0, at]))
-                value = _clipped(self.accumulators[theirs, at], same - opposite)
-                their_part = np.int32(their_part + _weighted(value, self.output[men, 1, at]))
-            total += int(part) + int(their_part)
+            rows = self.summary_rows[block]
+            same = opposite = simd.broadcast(GROUPS // 2)  # What rounding each product down loses.
+            for group in range(GROUPS):
+                own, other = int(self.summary[0, group]), int(self.summary[1, group])
+                same = _plus_product(same, own + other, rows[group])
+                opposite = _plus_product(opposite, own - other, rows[GROUPS + group])
+            summary = simd.add_saturating(same, opposite)
+            total += _output(our_sums[block], summary, output[2 * block])
+            summary = simd.subtract_saturating(same, opposite)
+            total += _output(their_sums[block], summary, output[2 * block + 1])
         return total
 
 
-@jit.inline
-def _clipped(squares: np.int16, twice_summary: np.float32) -> np.int32:
-    whole = np.int32(squares + (np.int32(twice_summary) >> SUMMARY_BITS + 1))
-    return min(max(whole, np.int32(0)), np.int32(ACTIVATION_SCALE))
+class _Men(NamedTuple):
+    """The men of a board, as White sees them."""
+
+    white: int
+    low: int
+    middle: int
+    high: int
+
+    def first_row(self, squares: int, mirror: int) -> int:
+        """Of the man on the first of some squares. With no squares it is a row of zeros."""
+        white, low, middle, high = self
+        row = _EMPTY_ROWS + feature(white, low, middle, high, lowest(squares | _H8), mirror)
+        return row & -int(squares != 0)
 
 
 @jit.inline
-def _weighted(value: np.int32, weight: np.int16) -> np.int32:
-    return np.int32(np.int32(np.int16(np.int16(value) * weight)) * value)
+def _plus_product(sums: Vector, centipawns: int, row: jit.Array) -> Vector:
+    inputs = simd.broadcast(centipawns << _INPUT_SHIFT)
+    return simd.add_saturating(sums, simd.multiply_high(inputs, simd.load(row)))
+
+
+@jit.inline
+def _output(squares: jit.Array, summary: Vector, weights: jit.Array) -> int:
+    """A block's squared clipped ReLU, weighted."""
+    value = simd.maximum(simd.add_saturating(simd.load(squares), summary), simd.broadcast(0))
+    value = simd.minimum(value, simd.broadcast(ACTIVATION_SCALE))
+    return simd.dot(simd.multiply(value, simd.load(weights)), value)
