@@ -9,7 +9,8 @@ spsa   simultaneous perturbation stochastic approximation, from the values in en
 sprt   the journal's result against those values, from other openings, until a gain of 10 Elo is
        told from none or the test's pairs are played
 
-A search is limited by nodes, so a busy machine does not change the result.
+A search is limited by nodes, so a busy machine does not change the result. It stops even within an
+iteration, or margins that prune less would gain by running over. Give it at least 5,000.
 """
 
 import random
@@ -25,17 +26,20 @@ from plywise.games.chess.evaluate import weights
 from plywise.games.chess.train.selfplay import play_game, random_opening, thread_for
 from plywise.learning.weights import checksum
 
-PERTURBATION = 0.35
+PERTURBATION = 0.45
 """Like the rates, in the logarithm of a margin."""
-FIRST_RATE, LAST_RATE = 0.010, 0.004
+FIRST_RATE, LAST_RATE = 0.007, 0.003
 HOPED_GAIN = 10
+LEVEL_SCORE, WON_SCORE = 200, 500
+"""Games that are already decided cost time and tell nothing."""
+GLANCE_NODES = 500
 
 
 class Sparring:
     def __init__(self, nodes):
         arrays = weights.built_in().to_arrays()
         self.nodes, self.network = nodes, checksum(arrays)
-        self.threads = [thread_for(arrays) for _ in range(2)]
+        self.judge, *self.threads = (thread_for(arrays) for _ in range(3))
 
     def scores(self, journal, opening, *margins):
         """Of the first margins against the second, in a pair of games."""
@@ -45,8 +49,19 @@ class Sparring:
     def _play(self, opening, margins):
         for thread, values in zip(self.threads, margins, strict=True):
             thread.worker.tuned[0] = values
-        start, nodes = random_opening(random.Random(opening)), (self.nodes, self.nodes)
-        return [(1 + way * play_game(self.threads[::way], start, nodes)[1]) / 2 for way in (1, -1)]
+        start, nodes = self._level_opening(random.Random(opening)), (self.nodes, self.nodes)
+        return [
+            (1 + way * play_game(self.threads[::way], start, nodes, 1, WON_SCORE)[1]) / 2
+            for way in (1, -1)
+        ]
+
+    def _level_opening(self, chance):
+        self.judge.clear()
+        self.judge.worker.table.clear()
+        while True:
+            self.judge.begin([start := random_opening(chance)])
+            if abs(self.judge.best_move(start, GLANCE_NODES)[1]) <= LEVEL_SCORE:
+                return start
 
 
 def scaled(logarithms):
@@ -91,5 +106,5 @@ if __name__ == "__main__":
     run_parts(
         __doc__,
         [spsa, sprt],
-        **{"pairs": 2500, "nodes": 4000, "test-pairs": 2000, "test-nodes": 16_000, "journal": None},
+        **{"pairs": 3500, "nodes": 8000, "test-pairs": 2000, "test-nodes": 16_000, "journal": None},
     )

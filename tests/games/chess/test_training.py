@@ -12,6 +12,7 @@ from plywise.games.chess.train import samples, selfplay, wdl
 from plywise.games.chess.train.network import NetworkModel, column_shares, described
 from plywise.games.chess.train.prior import prior
 from plywise.games.chess.train.replay import Replay
+from plywise.games.chess.train.texel import ClassicalModel
 from plywise.learning.selfplay import Games
 
 FOOLS_MATE = "rnbqkbnr/pppp1ppp/8/4p3/6P1/5P2/PPPPP2P/RNBQKBNR b KQkq - 0 2"
@@ -88,15 +89,6 @@ def test_a_generation_is_kept_only_if_it_wins_and_a_run_can_be_widened(tmp_path)
         plywise.train("chess", folder=tmp_path, **TOY)
 
 
-@pytest.mark.parametrize(("initial", "refitted"), [("classical", True), ("network", False)])
-def test_the_classical_terms_stay_still_under_a_fitted_network(tmp_path, initial, refitted):
-    plywise.train("chess", folder=tmp_path, initial=initial, rounds=1, **TOY)
-    with np.load(tmp_path / "run.npz") as checkpoint:
-        fitted_terms = checkpoint["classical.0.weights"]
-    start = weights.chosen(None, with_network=initial == "network")
-    assert np.any(fitted_terms != start.classical) == refitted
-
-
 @pytest.fixture(scope="module")
 def replay():
     job = played(range(8))
@@ -141,6 +133,20 @@ def test_a_few_new_games_do_not_undo_what_many_taught(replay):
     assert drift(10_000) < drift(0) / 4
     with pytest.raises(plywise.InputError, match="at least 8"):
         NetworkModel(first, 4, np.random.default_rng(1))
+
+
+def test_refitted_terms_do_not_learn_again_what_the_network_adds(replay):
+    hidden = np.zeros((nnue.FEATURES + 1, 1), np.int16)
+    bonus = nnue.NetworkWeights(hidden, np.array([[0, 0], [0, 0], [127, 127]], np.int16))
+    initial = weights.classical()._replace(network=bonus, games=10**6)
+    model = ClassicalModel(initial)
+    for _ in range(30):
+        model.fit(replay)
+    before, after = (
+        scores(one, replay)[1].mean()
+        for one in (initial, initial._replace(classical=model.weights))
+    )
+    assert abs(after - before) < 5 < (before - scores(weights.classical(), replay)[1].mean()) / 10
 
 
 def test_a_match_tells_the_stronger_weights_and_is_level_between_equals():

@@ -35,11 +35,17 @@ def after_research(worker: Worker, node: Node, held: bool) -> None:
 
 
 def after_cutoff(
-    worker: Worker, position: Position, node: Node, attacked: int, move: int, failures: jit.Array
+    worker: Worker,
+    position: Position,
+    node: Node,
+    attacked: int,
+    move: int,
+    failures: jit.Array,
+    surprise: bool,
 ) -> None:
     """After a beta cutoff: a bonus for the move, and a malus for those tried before it."""
     history, previous = worker.history, worker.previous(node.ply)
-    bonus = history_bonus(node.depth, worker.margins().history_bonus)
+    bonus = history_bonus(node.depth + int(surprise), worker.margins().history_bonus)
     malus = history_bonus(node.depth, worker.margins().history_malus)
     quiet = not position.is_noisy(move)
     worker.at_ply(node.ply).cutoffs += 1

@@ -14,7 +14,7 @@ from plywise.jit import bits, mul, shr
 PIECE_TO_SIZE = 1024
 NO_PIECE_TO = 0
 _CORRECTION_BITS = 14
-_CORRECTIONS = 4
+_CORRECTIONS = 5
 
 
 def piece_to_of(position: Position, move: int) -> int:
@@ -45,14 +45,15 @@ def _continuation_index(earlier: int, piece_to: int) -> int:
     return (earlier & PIECE_TO_SIZE - 1) * PIECE_TO_SIZE | piece_to & PIECE_TO_SIZE - 1
 
 
-def _correction_indexes(position: Position, last_two: int) -> tuple[int, int, int, int]:
-    """The pawn, the two non-pawn and the continuation correction histories."""
+def _correction_indexes(position: Position, last_two: int) -> tuple[int, int, int, int, int]:
+    """The pawn, the two non-pawn, the major piece and the continuation correction histories."""
     pieces = position.occupied ^ position.pawns
     return (
         _slot(0, position, position.pawns, position.pawns & position.ours),
         _slot(1, position, pieces & position.ours, position.middle & position.ours),
         _slot(2, position, pieces & position.theirs, position.middle & position.theirs),
-        _slot(3, position, last_two, 0),
+        _slot(3, position, position.high, position.high & position.ours),
+        _slot(4, position, last_two, 0),
     )
 
 

@@ -90,7 +90,7 @@ def _score_quiet(
     count = _generate(position, constraints, EVERYWHERE, movegen.QUIET, moves)
     previous, killer, king = worker.previous(ply), worker.at_ply(ply).killer, position.their_king
     guarded = their_pawn_attacks(position.pawns & position.theirs)
-    checks = jit.scratch(np.int64, 8)
+    checks, margins = jit.scratch(np.int64, 8), worker.margins()
     checks[:] = 0
     checks[PAWN], checks[KNIGHT] = their_pawn_attacks(bit(king)), knight_attacks(king)
     checks[BISHOP] = bishop_attacks(king, position.occupied)
@@ -101,10 +101,10 @@ def _score_quiet(
         origin, target = origin_of(move), target_of(move)
         piece = position.piece_on(origin)
         score = worker.history.quiet_score(position, move, constraints.attacked, previous)
-        score += tuning.KILLER_BONUS * int(move == killer)
-        score += tuning.CHECK_BONUS * ((checks[piece] & ~constraints.attacked) >> target & 1)
+        score += margins.killer_bonus * int(move == killer)
+        score += margins.check_bonus * ((checks[piece] & ~constraints.attacked) >> target & 1)
         if piece != PAWN:
-            score += tuning.PAWN_THREAT_PENALTY * (
+            score += margins.pawn_threat_penalty * (
                 (guarded >> origin & 1) - (guarded >> target & 1)
             )
         moves[index] = score << _MOVE_BITS | move
@@ -146,7 +146,9 @@ def next_move(
             taken += 1
             if move == tt_move:
                 continue
-            if promotion_of(move) in (0, QUEEN) and see_at_least(position, move, 0):
+            history = worker.history.noisy_score(position, move)
+            allowance = max(0, worker.margins().noisy_see_history * history >> 10)
+            if promotion_of(move) in (0, QUEEN) and see_at_least(position, move, -allowance):
                 return MovePicker(move, stage, tt_move, taken, listed, bad_noisy)
             moves[bad_noisy] = move
             bad_noisy += 1

@@ -57,6 +57,8 @@ def reverse_futility(worker: Worker, node: Node, lead: int) -> bool:
             and lead >= tuning.TACTICAL_FUTILITY_MARGIN * node.depth
         )
     margin = worker.margins().reverse_futility * (node.depth - int(node.improving))
+    doubt = abs(int(worker.at_ply(node.ply).correction))
+    margin += worker.margins().reverse_futility_correction * doubt >> 4
     return node.depth <= tuning.REVERSE_FUTILITY_DEPTH and lead >= margin
 
 
@@ -65,8 +67,11 @@ def null_move_depth(worker: Worker, node: Node, lead: int) -> int:
     """The depth after a null move. Tactical mode keeps a ply, in which a mate threat shows."""
     if worker.is_tactical():
         return max(1, node.depth - tuning.TACTICAL_NULL_MOVE_REDUCTION)
-    depth = node.depth - tuning.NULL_MOVE_REDUCTION - node.depth // tuning.NULL_MOVE_DEPTH_DIVISOR
-    return depth - min(lead // worker.margins().null_move_lead, tuning.NULL_MOVE_MAX_EVAL_REDUCTION)
+    margins = worker.margins()
+    depth = (
+        node.depth - (margins.null_move_base + margins.null_move_depth * node.depth) // tuning.PLY
+    )
+    return depth - min(lead // margins.null_move_lead, tuning.NULL_MOVE_MAX_EVAL_REDUCTION)
 
 
 @jit.inline
@@ -98,11 +103,10 @@ def _lmr_depth(worker: Worker, node: Node, move_count: int, history: int) -> int
 
 
 @jit.inline
-def late_move_pruning(node: Node, move_count: int) -> bool:
+def late_move_pruning(worker: Worker, node: Node, move_count: int) -> bool:
     """Late move pruning: after this many moves, the remaining quiet ones are skipped."""
-    return move_count >= (tuning.LATE_MOVE_PRUNING_BASE + node.depth * node.depth) >> int(
-        not node.improving
-    )
+    most = worker.margins().late_moves_base + worker.margins().late_moves * node.depth * node.depth
+    return move_count >= most >> 4 + int(not node.improving)
 
 
 @jit.inline
@@ -127,7 +131,7 @@ def history_or_see_pruning(
 ) -> bool:
     """Whether a move has a bad history, or loses more by SEE than its depth can win back."""
     margins = worker.margins()
-    margin = -margins.noisy_see * node.depth
+    margin = -margins.noisy_see * node.depth - (margins.noisy_see_history * history >> 10)
     if not position.is_noisy(move):
         if (
             node.depth <= tuning.HISTORY_PRUNING_DEPTH
@@ -141,7 +145,13 @@ def history_or_see_pruning(
 
 @jit.inline
 def late_move_reduction(
-    worker: Worker, node: Node, position: Position, move: int, move_count: int, history: int
+    worker: Worker,
+    node: Node,
+    position: Position,
+    move: int,
+    move_count: int,
+    history: int,
+    alpha: int,
 ) -> int:
     """LMR: the plies to take off a late move, which has just been made."""
     here, child = worker.at_ply(node.ply), worker.at_ply(node.ply + 1)
@@ -150,12 +160,14 @@ def late_move_reduction(
     reduction -= margins.lmr_correction * abs(int(here.correction))
     reduction -= margins.lmr_noisy * int(not here.quiet)
     reduction -= margins.lmr_tt_pv * int(node.entry.was_pv)
+    disappointed = node.entry.was_pv and node.entry.bound != 0 and node.entry.score <= alpha
+    reduction += margins.lmr_tt_fail_low * int(disappointed)
     reduction -= margins.lmr_gives_check * int(child.in_check)
-    reduction -= tuning.LMR_KILLER * int(move == here.killer)
+    reduction -= margins.lmr_killer * int(move == here.killer)
     reduction += margins.lmr_cut_node * int(node.cut_node)
     reduction += margins.lmr_not_improving * int(not node.improving)
-    reduction += tuning.LMR_NOISY_TT_MOVE * int(position.is_noisy(tt_move))
-    reduction += tuning.LMR_MANY_CUTOFFS * int(child.cutoffs > tuning.LMR_CUTOFF_COUNT)
+    reduction += margins.lmr_noisy_tt_move * int(position.is_noisy(tt_move))
+    reduction += margins.lmr_many_cutoffs * int(child.cutoffs > tuning.LMR_CUTOFF_COUNT)
     if worker.is_tactical():
         forcing = child.in_check or here.in_check or not here.quiet
         reduction = 0 if forcing else reduction // tuning.TACTICAL_LMR_DIVISOR

@@ -185,9 +185,13 @@ def _prune_node(worker: Worker, position: Position, node: Node, beta: int) -> in
         score = _null_move(worker, position, node, beta, estimate - beta)
         if score != NO_SCORE:
             return score
-    if tactical or depth < tuning.PROBCUT_DEPTH:
+    if tactical:
         return NO_SCORE
-    return _probcut(worker, position, node, beta)
+    raised_beta = beta + worker.margins().tt_probcut
+    recent = entry.bound & LOWER != 0 and entry.depth >= depth - tuning.PROBCUT_REDUCTION
+    if recent and raised_beta <= entry.score and not is_decisive(entry.score):
+        return raised_beta
+    return _probcut(worker, position, node, beta) if depth >= tuning.PROBCUT_DEPTH else NO_SCORE
 
 
 @jit.inline
@@ -271,7 +275,7 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
             if pruning.tactical_futility(node, position, move, alpha):
                 continue
         elif prunable:
-            if pruning.late_move_pruning(node, move_count):
+            if pruning.late_move_pruning(worker, node, move_count):
                 with_quiets = False
             futile = picker.stage == movepick.QUIET and pruning.futility(
                 worker, node, move_count, history, alpha
@@ -295,7 +299,9 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
             others = _exclusion_search(worker, position, node, move, singular_beta)
             if others >= singular_beta and others >= beta and not is_decisive(others):
                 return others  # Multi-cut: a second move beats beta too.
-            extension = _singular_extension(worker, node, singular_beta - others, beta)
+            extension = _singular_extension(worker, node, position, singular_beta - others, beta)
+        elif move == node.entry.move and _seems_singular(worker, node, alpha):
+            extension = 1
 
         spent = worker.nodes
         child = worker.make_move(position, move, ply)
@@ -311,7 +317,7 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
             reduction = 0
             if node.depth > 1 and move_count > 1 + int(ply == 0) and not worker.full_width:
                 reduction = pruning.late_move_reduction(
-                    worker, node, position, move, move_count, history
+                    worker, node, position, move, move_count, history, alpha
                 )
             score = _search_late_move(worker, child, node, alpha, beta, depth, reduction, best)
         if worker.stopped:
@@ -326,6 +332,9 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
                 worker.update_pv(ply, move)
             if ply == 0:
                 worker.best_move, worker.best_score = move, score
+            elif score < beta and not (tactical or worker.full_width or is_decisive(score)):
+                least, most = tuning.ALPHA_REDUCTION_DEPTHS
+                node = node._replace(depth=node.depth - int(least <= node.depth <= most))
         elif failed < _MAX_PENALISED:
             failures[failed] = move
             failed += 1
@@ -339,7 +348,13 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
     bound = LOWER if best >= beta else EXACT if best_move != NO_MOVE else UPPER
     if bound == LOWER:
         feedback.after_cutoff(
-            worker, position, node, constraints.attacked, best_move, failures[:failed]
+            worker,
+            position,
+            node,
+            constraints.attacked,
+            best_move,
+            failures[:failed],
+            node.static_eval < beta,
         )
     feedback.store_result(worker, position, node, best_move, best, bound)
     return best
@@ -388,6 +403,19 @@ def _is_singular_candidate(worker: Worker, node: Node) -> bool:
 
 
 @jit.inline
+def _seems_singular(worker: Worker, node: Node, alpha: int) -> bool:
+    """Too near the leaves for a singular search: the TT move fails high where the eval does not."""
+    return (
+        node.depth < tuning.SINGULAR_DEPTH
+        and node.cut_node
+        and node.ply < 2 * worker.root_depth
+        and node.entry.bound == LOWER
+        and NO_SCORE < node.static_eval <= alpha - worker.margins().shallow_singular
+        and not worker.full_width
+    )
+
+
+@jit.inline
 def _exclusion_search(worker: Worker, position: Position, node: Node, move: int, beta: int) -> int:
     """The singular search: the node without its TT move, at half the depth and a lowered beta."""
     here = worker.at_ply(node.ply)
@@ -398,9 +426,14 @@ def _exclusion_search(worker: Worker, position: Position, node: Node, move: int,
 
 
 @jit.inline
-def _singular_extension(worker: Worker, node: Node, lead: int, beta: int) -> int:
+def _singular_extension(
+    worker: Worker, node: Node, position: Position, lead: int, beta: int
+) -> int:
     """Extends the TT move if all others failed low by `lead`, and reduces it if one did not."""
     if lead > 0:
         spare = worker.at_ply(node.ply).double_extensions < tuning.MAX_DOUBLE_EXTENSIONS
-        return 1 + int(spare and not node.is_pv and lead > worker.margins().double_extension)
+        margins = worker.margins()
+        if not spare or node.is_pv or lead <= margins.double_extension:
+            return 1
+        return 2 + int(lead > margins.triple_extension and not position.is_noisy(node.entry.move))
     return -2 if node.entry.score >= beta or node.cut_node else 0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from plywise import jit
-from plywise.games.chess.engine import movepick
+from plywise.games.chess.engine import movepick, tuning
 from plywise.games.chess.engine.scores import (
     INFINITE,
     MATE,
@@ -18,7 +18,7 @@ from plywise.games.chess.engine.transposition import LOWER, UPPER, Transposition
 from plywise.games.chess.engine.worker import Worker, has_moves
 from plywise.games.chess.rules import Position
 from plywise.games.chess.rules.movegen import constraints_of
-from plywise.games.chess.rules.pieces import MAX_MOVES, NO_MOVE
+from plywise.games.chess.rules.pieces import MAX_MOVES, NO_MOVE, target_of
 
 
 def quiescence(worker: Worker, position: Position, alpha: int, beta: int, ply: int) -> int:
@@ -51,7 +51,7 @@ def quiescence(worker: Worker, position: Position, alpha: int, beta: int, ply: i
     constraints, moves = constraints_of(position), jit.scratch(np.int64, MAX_MOVES)
     tt_move = entry.move if in_check or position.is_noisy(entry.move) else NO_MOVE
     picker, best_move = movepick.new_move_picker(tt_move), NO_MOVE
-    hope = stand_pat + worker.margins().delta
+    hope, move_count = stand_pat + worker.margins().delta, 0
     while best < beta:
         # In check, quiet evasions are tried only until one is found that is not mated.
         needs_evasion = best <= -MATE_FOUND
@@ -63,6 +63,13 @@ def quiescence(worker: Worker, position: Position, alpha: int, beta: int, ply: i
             break
         if not in_check and _delta_pruning(position, move, hope, alpha):
             best = max(best, min(alpha, hope))
+            continue
+        move_count += 1
+        if (
+            move_count > tuning.QUIESCENCE_MOVES
+            and not in_check
+            and _is_idle(worker, position, move, ply)
+        ):
             continue
         child = worker.make_move(position, move, ply)
         score = -quiescence(worker, child, -beta, -alpha, ply + 1)
@@ -81,6 +88,13 @@ def quiescence(worker: Worker, position: Position, alpha: int, beta: int, ply: i
     )
     worker.table.store(here.key, found)
     return best
+
+
+@jit.inline
+def _is_idle(worker: Worker, position: Position, move: int, ply: int) -> bool:
+    """Whether a capture neither recaptures nor checks."""
+    last_target = (worker.at_ply(ply - 1).piece_to ^ 56) & 63
+    return target_of(move) != last_target and position.play(move).checkers() == 0
 
 
 @jit.inline

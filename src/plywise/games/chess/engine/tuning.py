@@ -12,26 +12,42 @@ class Margins(NamedTuple):
 
     # Pruning of whole nodes.
     reverse_futility: int = 65
+    reverse_futility_correction: int = 8
+    """In sixteenths, for each centipawn by which correction history distrusts the eval."""
     razoring: int = 240
+    null_move_base: int = 4120
+    """Its reduction, in 1024ths of a ply."""
+    null_move_depth: int = 341
+    """The same for each ply of depth."""
     null_move_lead: int = 150
     """For each ply more of reduction."""
     probcut: int = 170
+    tt_probcut: int = 330
     hindsight: int = 70
     """A reduced move that changed the eval by this much for the worse loses another ply."""
 
     # Pruning of moves.
+    late_moves_base: int = 56
+    """How many moves are tried before the quiet ones are skipped, in sixteenths."""
+    late_moves: int = 16
+    """The same for each unit of the depth squared."""
     futility_base: int = 90
     futility: int = 80
     noisy_futility: int = 130
     history_pruning: int = 3000
     quiet_see: int = 22
     noisy_see: int = 90
+    noisy_see_history: int = 12
+    """What a capture may lose, and still count as good, for 1024 of its history."""
     delta: int = 130
 
     # Extensions.
     singular: int = 16
     """In sixteenths, for each ply of depth."""
     double_extension: int = 16
+    triple_extension: int = 80
+    shallow_singular: int = 25
+    """How far below alpha the eval must be, for an extension with no singular search."""
     deeper_research: int = 45
 
     # Late move reductions, in 1024ths of a ply.
@@ -44,17 +60,24 @@ class Margins(NamedTuple):
     """For each centipawn by which correction history distrusts the eval."""
     lmr_noisy: int = 1100
     lmr_tt_pv: int = 1000
+    lmr_tt_fail_low: int = 800
     lmr_gives_check: int = 900
     lmr_cut_node: int = 1400
     lmr_not_improving: int = 600
+    lmr_killer: int = 800
+    lmr_noisy_tt_move: int = 700
+    lmr_many_cutoffs: int = 700
 
-    # History.
+    # Move ordering and history.
+    killer_bonus: int = 20_000
+    check_bonus: int = 6000
+    pawn_threat_penalty: int = 12_000
     history_bonus: int = 260
     """For each ply of depth, as is the malus."""
     history_malus: int = 260
     eval_history: int = 8
     """For each centipawn that a quiet move adds to the static eval."""
-    correction: int = 47
+    correction: int = 42
     """The share of correction history that is applied, in 1024ths."""
 
 
@@ -66,8 +89,6 @@ ASPIRATION_DEPTH = 4
 REVERSE_FUTILITY_DEPTH = 8
 RAZOR_DEPTH = 3
 NULL_MOVE_DEPTH = 3
-NULL_MOVE_REDUCTION = 4
-NULL_MOVE_DEPTH_DIVISOR = 3
 NULL_MOVE_MAX_EVAL_REDUCTION = 3
 NULL_MOVE_VERIFICATION_DEPTH = 12
 PROBCUT_DEPTH = 5
@@ -77,10 +98,11 @@ HINDSIGHT_REDUCTION = 3
 """A move that was reduced by so many plies gets one back, if it raised the eval."""
 
 # Pruning of moves.
-LATE_MOVE_PRUNING_BASE = 3
 FUTILITY_DEPTH = 8
 NOISY_FUTILITY_DEPTH = 5
 HISTORY_PRUNING_DEPTH = 4
+QUIESCENCE_MOVES = 2
+"""After so many, the quiescence search tries only recaptures and checks."""
 
 # What tactical mode still prunes.
 TACTICAL_FUTILITY_DEPTH = 2
@@ -102,10 +124,9 @@ PLY = 1024
 _LOGS = np.log(np.maximum(np.arange(64), 1))
 LMR_TABLE = (PLY * np.outer(_LOGS, _LOGS)).astype(np.int32)
 """By depth and by moves tried."""
-LMR_KILLER = 800
-LMR_NOISY_TT_MOVE = 700
+ALPHA_REDUCTION_DEPTHS = 3, 12
+"""Between these, the moves after one that has raised alpha lose a ply."""
 LMR_CUTOFF_COUNT = 3
-LMR_MANY_CUTOFFS = 700
 
 # Move ordering.
 HISTORY_LIMIT = 16384
@@ -114,9 +135,6 @@ MAX_EVAL_HISTORY_BONUS = 1200
 TWO_TEMPI = 30
 """What the static evals before and after a useless move add up to."""
 MVV_WEIGHT = 16
-KILLER_BONUS = 20_000
-CHECK_BONUS = 6000
-PAWN_THREAT_PENALTY = 12_000
 
 # Correction history.
 CORRECTION_LIMIT = 1024

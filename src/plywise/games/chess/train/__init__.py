@@ -53,9 +53,9 @@ class ChessTrainer(Trainer):
             name = f"chess-{origin}-{run.seed}-{games}-{nodes}"
             run.folder = paths.data_folder() / "training" / name
         run.settings = {"nodes": nodes, "initial weights": origin if initial.games else None}
-        self._classical = ClassicalModel(initial)
         if "hidden" not in run.options and initial.network:
             hidden = initial.network.units
+        self._classical = ClassicalModel(initial if hidden else initial._replace(network=None))
         self._network = NetworkModel(initial, hidden, run.random()) if hidden else None
         models = {"classical": self._classical, "network": self._network}
         return {name: model.optimiser for name, model in models.items() if model}
@@ -98,9 +98,7 @@ class ChessTrainer(Trainer):
         games, plies = run.samples("games", replayed), run.samples("plies", replayed)
         decay = samples.REFINING_LAMBDA if self._initial.games else samples.LAMBDA
         replay = Replay(games, plies, decay, run.random())
-        # Refitted terms would take over what the initial network knows, and so count it twice.
-        if not (self._network and self._initial.network):
-            self._classical.fit(replay)
+        self._classical.fit(replay)
         if self._network:
             self._network.fit(replay, self._classical.weights)
         if run.settings["nodes"] >= LEAST_WDL_NODES:

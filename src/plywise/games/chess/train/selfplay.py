@@ -78,7 +78,11 @@ def random_opening(chance: random.Random) -> Position:
 
 
 def play_game(
-    threads: Sequence[SearchThread], start: Position, nodes: Sequence[int]
+    threads: Sequence[SearchThread],
+    start: Position,
+    nodes: Sequence[int],
+    overrun: int = OVERRUN,
+    won_score: int = WON_SCORE,
 ) -> tuple[list[tuple[int, int]], int]:
     """Each move with its score, and the result for the side that moves first."""
     for thread in set(threads):
@@ -91,7 +95,7 @@ def play_game(
         side, position = len(played) % 2, game[-1]
         thread, sign = threads[side], 1 - 2 * side
         thread.worker.table.new_search()
-        thread.begin(game, max(OVERRUN * nodes[side], LEAST_HARD_NODES))
+        thread.begin(game, max(overrun * nodes[side], LEAST_HARD_NODES))
         move, score = thread.best_move(position, nodes[side])
         if move == NO_MOVE:
             return played, -sign if position.checkers() else 0
@@ -104,7 +108,7 @@ def play_game(
             or _is_threefold(game)
         ):
             return played, 0
-        if (result := _adjudicated(scores)) is not None:
+        if (result := _adjudicated(scores, won_score)) is not None:
             return played, result
 
 
@@ -114,9 +118,9 @@ def _is_threefold(game: list[Position]) -> bool:
     return sum(earlier[:counters] == game[-1][:counters] for earlier in same_side) >= 3
 
 
-def _adjudicated(scores: list[int]) -> int | None:
+def _adjudicated(scores: list[int], won_score: int) -> int | None:
     recent = scores[-WON_PLIES:]
-    if len(recent) == WON_PLIES and (min(recent) >= WON_SCORE or max(recent) <= -WON_SCORE):
+    if len(recent) == WON_PLIES and (min(recent) >= won_score or max(recent) <= -won_score):
         return 1 if recent[0] > 0 else -1
     level = len(scores) >= DRAWN_FROM and max(map(abs, scores[-DRAWN_PLIES:])) <= DRAWN_SCORE
     return 0 if level or len(scores) >= MAX_PLIES else None

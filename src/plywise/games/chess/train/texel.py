@@ -78,13 +78,17 @@ def _backpropagate(trace: Trace, phase: float, slope: float) -> None:
 
 
 @jit.kernel
-def accumulate(trace: Trace, samples: jit.Array) -> float:
-    """Returns the summed squared error, and adds half its gradient to the ledger's."""
+def accumulate(trace: Trace, samples: jit.Array, corrections: jit.Array) -> float:
+    """Returns the summed squared error, and adds half its gradient to the ledger's.
+
+    `corrections` is what a network adds to each sample's evaluation.
+    """
     total = 0.0
     for index in range(len(samples)):
         position = position_of(samples[index].board)
         trace.length = 0
-        expected = expectation(tapered(trace, position, structures(trace, position)))
+        lead = tapered(trace, position, structures(trace, position))
+        expected = expectation(lead + corrections[index])
         error = expected - samples[index].target
         slope = error * expected * (1 - expected) / (SPREAD * WEIGHT_SCALE)
         _backpropagate(trace, phase_of(position) / FULL_PHASE, slope)
@@ -103,15 +107,16 @@ class ClassicalModel:
 
         So each target is a mean of the new games' and the initial evaluation's, weighted by their
         numbers of games. A least-squares fit to all the games would come to about the same.
+        The initial network's correction is counted in, or the terms would learn it again.
         """
         anchor, trace, initial = self._initial.classical, Trace(), Evaluator.of(self._initial)
+        bare = Evaluator.of(self._initial._replace(network=None))
         remembered = self._initial.games / (self._initial.games + len(replay.games))
         epochs, step = (REFIT_EPOCHS, REFIT_STEP) if self._initial.games else (EPOCHS, STEP)
         for batch, done in replay.batches(epochs):
-            if remembered:
-                recalled = expectations(static_scores(initial, batch))
-                batch["target"] += remembered * (recalled - batch["target"])
+            recalled = static_scores(initial, batch)
+            batch["target"] += remembered * (expectations(recalled) - batch["target"])
             trace.weights = packed_table(self.weights)
             trace.gradient[:] = RIDGE * (self.weights - anchor) * len(batch) / len(replay.plies)
-            accumulate(trace, batch)
+            accumulate(trace, batch, recalled - static_scores(bare, batch))
             self.optimiser.step([trace.gradient], step * (1 - done))
