@@ -11,11 +11,10 @@ from plywise.games.chess.engine.transposition import new_transposition_table
 from plywise.games.chess.evaluate import weights
 from plywise.games.chess.notation import fen
 from plywise.games.chess.rules import FIFTY_MOVES, Position
-from plywise.games.chess.rules.pieces import NO_MOVE
+from plywise.games.chess.rules.pieces import MAX_MOVES, NO_MOVE
 from plywise.games.chess.train.samples import GAME, PLY
 from plywise.learning.selfplay import Games
 from plywise.learning.weights import Arrays, Weights
-from plywise.search import hooks
 
 USUAL_START = 518
 CHESS960_SHARE = 0.2
@@ -71,10 +70,22 @@ def random_opening(chance: random.Random) -> Position:
     position = fen.numbered_start(
         chance.randrange(fen.CHESS960_STARTS) if shuffled else USUAL_START
     )
+    moves = np.empty(MAX_MOVES, np.int64)
     for _ in range(chance.randint(*RANDOM_PLIES)):
-        if moves := hooks.legal_moves(position):
-            position = position.play(chance.choice(moves))
+        if count := _list_moves(position, moves):
+            position = _after(position, int(moves[chance.randrange(count)]))
     return position
+
+
+@jit.kernel
+def _list_moves(position: Position, out: jit.Array) -> int:
+    """Compiled, as is `_after`, since searches are so short that the rules in Python would tell."""
+    return position.list_moves(out)
+
+
+@jit.kernel
+def _after(position: Position, move: int) -> Position:
+    return position.play(move)
 
 
 def play_game(
@@ -89,6 +100,7 @@ def play_game(
         thread.clear()
         thread.worker.table.clear()
     game, played = [start], list[tuple[int, int]]()
+    after = _after.prepare(start, NO_MOVE)
     scores: list[int] = []
     """As the first side sees them."""
     while True:
@@ -101,7 +113,7 @@ def play_game(
             return played, -sign if position.checkers() else 0
         played.append((move, score))
         scores.append(sign * score)
-        game.append(position.play(move))
+        game.append(after(position, move))
         if (
             game[-1].halfmoves >= FIFTY_MOVES
             or game[-1].insufficient_material()
