@@ -5,14 +5,14 @@ pruning can be trusted. A mate score is never a guess: no pruning step returns o
 move is pruned until one has been found that is not mated.
 
 The order of the steps follows Stockfish's search, and so do these formulas, with our own constants:
-the aspiration window and how it widens, the null move's reduction and verification, ProbCut, the
-singular, double and negative extensions, and the deeper or shallower re-search after a reduction.
+the aspiration window and how it widens, the null move's reduction and verification, both forms of
+ProbCut, the singular search, and the deeper or shallower re-search after a reduction.
 """
 
 import numpy as np
 
 from plywise import jit
-from plywise.games.chess.engine import feedback, movepick, pruning, tuning
+from plywise.games.chess.engine import extensions, feedback, movepick, pruning, tuning
 from plywise.games.chess.engine.history import NO_PIECE_TO, quiet_index_of
 from plywise.games.chess.engine.pruning import Node
 from plywise.games.chess.engine.quiescence import quiescence
@@ -294,13 +294,15 @@ def _search_moves(worker: Worker, position: Position, node: Node, alpha: int, be
                 continue
 
         extension = 0
-        if move == node.entry.move and _is_singular_candidate(worker, node):
+        if move == node.entry.move and extensions.is_singular_candidate(worker, node):
             singular_beta = node.entry.score - (worker.margins().singular * node.depth >> 4)
             others = _exclusion_search(worker, position, node, move, singular_beta)
             if others >= singular_beta and others >= beta and not is_decisive(others):
                 return others  # Multi-cut: a second move beats beta too.
-            extension = _singular_extension(worker, node, position, singular_beta - others, beta)
-        elif move == node.entry.move and _seems_singular(worker, node, alpha):
+            extension = extensions.singular_extension(
+                worker, node, position, singular_beta - others, beta
+            )
+        elif move == node.entry.move and extensions.seems_singular(worker, node, alpha):
             extension = 1
 
         spent = worker.nodes
@@ -390,32 +392,6 @@ def _search_late_move(
 
 
 @jit.inline
-def _is_singular_candidate(worker: Worker, node: Node) -> bool:
-    entry = node.entry
-    return (
-        node.depth >= tuning.SINGULAR_DEPTH
-        and 0 < node.ply < 2 * worker.root_depth
-        and worker.at_ply(node.ply).excluded == NO_MOVE
-        and entry.bound & LOWER != 0
-        and entry.depth >= node.depth - tuning.SINGULAR_TT_DEPTH_MARGIN
-        and not is_decisive(entry.score)
-    )
-
-
-@jit.inline
-def _seems_singular(worker: Worker, node: Node, alpha: int) -> bool:
-    """Too near the leaves for a singular search: the TT move fails high where the eval does not."""
-    return (
-        node.depth < tuning.SINGULAR_DEPTH
-        and node.cut_node
-        and node.ply < 2 * worker.root_depth
-        and node.entry.bound == LOWER
-        and NO_SCORE < node.static_eval <= alpha - worker.margins().shallow_singular
-        and not worker.full_width
-    )
-
-
-@jit.inline
 def _exclusion_search(worker: Worker, position: Position, node: Node, move: int, beta: int) -> int:
     """The singular search: the node without its TT move, at half the depth and a lowered beta."""
     here = worker.at_ply(node.ply)
@@ -423,17 +399,3 @@ def _exclusion_search(worker: Worker, position: Position, node: Node, move: int,
     score = search(worker, position, beta - 1, beta, (node.depth - 1) // 2, node.ply, node.cut_node)
     here.excluded = NO_MOVE
     return score
-
-
-@jit.inline
-def _singular_extension(
-    worker: Worker, node: Node, position: Position, lead: int, beta: int
-) -> int:
-    """Extends the TT move if all others failed low by `lead`, and reduces it if one did not."""
-    if lead > 0:
-        spare = worker.at_ply(node.ply).double_extensions < tuning.MAX_DOUBLE_EXTENSIONS
-        margins = worker.margins()
-        if not spare or node.is_pv or lead <= margins.double_extension:
-            return 1
-        return 2 + int(lead > margins.triple_extension and not position.is_noisy(node.entry.move))
-    return -2 if node.entry.score >= beta or node.cut_node else 0
