@@ -8,76 +8,76 @@ import numpy as np
 class Margins(NamedTuple):
     """The numbers that a thread reads as it searches, so that SPSA can vary them."""
 
-    aspiration_window: int = 12
+    aspiration_window: int = 14
 
     # Pruning of whole nodes.
-    reverse_futility: int = 65
-    reverse_futility_correction: int = 8
+    reverse_futility: int = 73
+    reverse_futility_correction: int = 9
     """In sixteenths, for each centipawn by which correction history distrusts the eval."""
-    razoring: int = 240
-    null_move_base: int = 4120
+    razoring: int = 248
+    null_move_base: int = 4028
     """Its reduction, in 1024ths of a ply."""
-    null_move_depth: int = 341
+    null_move_depth: int = 589
     """The same for each ply of depth."""
-    null_move_lead: int = 150
+    null_move_lead: int = 137
     """For each ply more of reduction."""
-    probcut: int = 170
-    tt_probcut: int = 330
-    hindsight: int = 70
+    probcut: int = 140
+    tt_probcut: int = 515
+    hindsight: int = 74
     """A reduced move that changed the eval by this much for the worse loses another ply."""
 
     # Pruning of moves.
-    late_moves_base: int = 56
+    late_moves_base: int = 63
     """How many moves are tried before the quiet ones are skipped, in sixteenths."""
-    late_moves: int = 16
+    late_moves: int = 22
     """The same for each unit of the depth squared."""
-    futility_base: int = 90
-    futility: int = 80
-    noisy_futility: int = 130
-    history_pruning: int = 3000
-    quiet_see: int = 22
-    noisy_see: int = 90
-    noisy_see_history: int = 12
+    futility_base: int = 98
+    futility: int = 65
+    noisy_futility: int = 126
+    history_pruning: int = 3229
+    quiet_see: int = 27
+    noisy_see: int = 97
+    noisy_see_history: int = 11
     """What a capture may lose, and still count as good, for 1024 of its history."""
-    delta: int = 130
+    delta: int = 283
 
     # Extensions.
     singular: int = 16
     """In sixteenths, for each ply of depth."""
-    double_extension: int = 16
-    triple_extension: int = 80
-    shallow_singular: int = 25
+    double_extension: int = 20
+    triple_extension: int = 85
+    shallow_singular: int = 28
     """How far below alpha the eval must be, for an extension with no singular search."""
-    deeper_research: int = 45
+    deeper_research: int = 49
 
     # Late move reductions, in 1024ths of a ply.
-    lmr_base: int = 820
-    lmr_scale: int = 427
+    lmr_base: int = 1363
+    lmr_scale: int = 382
     """Times the logarithms of the depth and of the moves tried."""
-    lmr_history: int = 114
+    lmr_history: int = 118
     """For 1024 of history."""
     lmr_correction: int = 8
     """For each centipawn by which correction history distrusts the eval."""
-    lmr_noisy: int = 1100
-    lmr_tt_pv: int = 1000
-    lmr_tt_fail_low: int = 800
-    lmr_gives_check: int = 900
-    lmr_cut_node: int = 1400
-    lmr_not_improving: int = 600
-    lmr_killer: int = 800
-    lmr_noisy_tt_move: int = 700
-    lmr_many_cutoffs: int = 700
+    lmr_noisy: int = 976
+    lmr_tt_pv: int = 1001
+    lmr_tt_fail_low: int = 1016
+    lmr_gives_check: int = 939
+    lmr_cut_node: int = 1896
+    lmr_not_improving: int = 792
+    lmr_killer: int = 927
+    lmr_noisy_tt_move: int = 725
+    lmr_many_cutoffs: int = 488
 
     # Move ordering and history.
-    killer_bonus: int = 20_000
-    check_bonus: int = 6000
-    pawn_threat_penalty: int = 12_000
-    history_bonus: int = 260
+    killer_bonus: int = 19_574
+    check_bonus: int = 7024
+    pawn_threat_penalty: int = 11_272
+    history_bonus: int = 262
     """For each ply of depth, as is the malus."""
-    history_malus: int = 260
-    eval_history: int = 8
+    history_malus: int = 677
+    eval_history: int = 6
     """For each centipawn that a quiet move adds to the static eval."""
-    correction: int = 42
+    correction: int = 46
     """The share of correction history that is applied, in 1024ths."""
 
 
