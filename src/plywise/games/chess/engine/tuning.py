@@ -8,76 +8,76 @@ import numpy as np
 class Margins(NamedTuple):
     """The numbers that a thread reads as it searches, so that SPSA can vary them."""
 
-    aspiration_window: int = 14
+    aspiration_window: int = 17
 
     # Pruning of whole nodes.
-    reverse_futility: int = 73
-    reverse_futility_correction: int = 9
+    reverse_futility: int = 63
+    reverse_futility_correction: int = 11
     """In sixteenths, for each centipawn by which correction history distrusts the eval."""
-    razoring: int = 248
-    null_move_base: int = 4028
+    razoring: int = 270
+    null_move_base: int = 4640
     """Its reduction, in 1024ths of a ply."""
-    null_move_depth: int = 589
+    null_move_depth: int = 544
     """The same for each ply of depth."""
-    null_move_lead: int = 137
+    null_move_lead: int = 145
     """For each ply more of reduction."""
-    probcut: int = 140
-    tt_probcut: int = 515
-    hindsight: int = 74
+    probcut: int = 174
+    tt_probcut: int = 492
+    hindsight: int = 65
     """A reduced move that changed the eval by this much for the worse loses another ply."""
 
     # Pruning of moves.
-    late_moves_base: int = 63
+    late_moves_base: int = 62
     """How many moves are tried before the quiet ones are skipped, in sixteenths."""
-    late_moves: int = 22
+    late_moves: int = 23
     """The same for each unit of the depth squared."""
-    futility_base: int = 98
-    futility: int = 65
-    noisy_futility: int = 126
-    history_pruning: int = 3229
+    futility_base: int = 86
+    futility: int = 62
+    noisy_futility: int = 109
+    history_pruning: int = 2857
     quiet_see: int = 27
-    noisy_see: int = 97
-    noisy_see_history: int = 11
+    noisy_see: int = 101
+    noisy_see_history: int = 10
     """What a capture may lose, and still count as good, for 1024 of its history."""
-    delta: int = 283
+    delta: int = 381
 
     # Extensions.
-    singular: int = 16
+    singular: int = 18
     """In sixteenths, for each ply of depth."""
-    double_extension: int = 20
-    triple_extension: int = 85
+    double_extension: int = 18
+    triple_extension: int = 72
     shallow_singular: int = 28
     """How far below alpha the eval must be, for an extension with no singular search."""
-    deeper_research: int = 49
+    deeper_research: int = 50
 
     # Late move reductions, in 1024ths of a ply.
-    lmr_base: int = 1363
-    lmr_scale: int = 382
+    lmr_base: int = 1567
+    lmr_scale: int = 315
     """Times the logarithms of the depth and of the moves tried."""
-    lmr_history: int = 118
+    lmr_history: int = 116
     """For 1024 of history."""
-    lmr_correction: int = 8
+    lmr_correction: int = 6
     """For each centipawn by which correction history distrusts the eval."""
-    lmr_noisy: int = 976
-    lmr_tt_pv: int = 1001
-    lmr_tt_fail_low: int = 1016
-    lmr_gives_check: int = 939
-    lmr_cut_node: int = 1896
-    lmr_not_improving: int = 792
-    lmr_killer: int = 927
-    lmr_noisy_tt_move: int = 725
-    lmr_many_cutoffs: int = 488
+    lmr_noisy: int = 853
+    lmr_tt_pv: int = 974
+    lmr_tt_fail_low: int = 1136
+    lmr_gives_check: int = 981
+    lmr_cut_node: int = 1839
+    lmr_not_improving: int = 693
+    lmr_killer: int = 937
+    lmr_noisy_tt_move: int = 548
+    lmr_many_cutoffs: int = 485
 
     # Move ordering and history.
-    killer_bonus: int = 19_574
-    check_bonus: int = 7024
-    pawn_threat_penalty: int = 11_272
-    history_bonus: int = 262
+    killer_bonus: int = 18_426
+    check_bonus: int = 7172
+    pawn_threat_penalty: int = 10_058
+    history_bonus: int = 275
     """For each ply of depth, as is the malus."""
-    history_malus: int = 677
+    history_malus: int = 741
     eval_history: int = 6
     """For each centipawn that a quiet move adds to the static eval."""
-    correction: int = 46
+    correction: int = 48
     """The share of correction history that is applied, in 1024ths."""
 
 
