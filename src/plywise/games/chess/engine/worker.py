@@ -9,6 +9,7 @@ from plywise.games.chess.engine.scores import MAX_PLY, MAX_STATIC_EVAL
 from plywise.games.chess.engine.syzygy.files import WdlTables
 from plywise.games.chess.engine.transposition import TranspositionTable
 from plywise.games.chess.evaluate import Evaluator
+from plywise.games.chess.evaluate.endings import FORCED_MATE
 from plywise.games.chess.rules import FIFTY_MOVES, Position, position_from
 from plywise.games.chess.rules.pieces import MAX_MOVES, NO_MOVE
 
@@ -122,7 +123,13 @@ class Worker(jit.Struct):
 
     @jit.inline
     def corrected_eval(self, position: Position, static_eval: int, ply: int) -> int:
-        """The static eval, scaled down as the fifty-move count rises, plus correction history."""
+        """The static eval, scaled down as the fifty-move count rises, plus correction history.
+
+        A forced mate's is left alone, since both would drown the small steps that lead to it.
+        """
+        if abs(static_eval) >= FORCED_MATE and _is_king_hunt(position):
+            self.at_ply(ply).correction = 0
+            return static_eval
         scale = tuning.FIFTY_MOVE_SCALE
         scaled = int(static_eval * (scale - min(position.halfmoves, FIFTY_MOVES)) / scale)
         error = self.history.correction(position, self.previous(ply))
@@ -152,6 +159,12 @@ def set_game(worker: Worker, positions: jit.Array) -> None:
         for other in range(back % 2, count, 2):
             if other != back and keys[other] == keys[back]:
                 worker.repetition_keys[-back & STACK_SIZE - 1] = keys[back]
+
+
+def _is_king_hunt(position: Position) -> bool:
+    """Whether pieces alone stand against a lone king."""
+    fewest = min(jit.popcount(position.ours), jit.popcount(position.theirs))
+    return fewest == 1 and not position.pawns
 
 
 def has_moves(position: Position) -> bool:
