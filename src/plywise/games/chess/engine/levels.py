@@ -45,8 +45,8 @@ LEVELS = {
     7: Level(depth=11),
 }
 BY_RATING = dict(zip(RATINGS, LEVELS.values(), strict=True)) | {
-    2500: Level(depth=14),
-    HIGHEST_RATING: Level(depth=20),
+    2500: Level(depth=17),
+    HIGHEST_RATING: Level(depth=23),
 }
 FULL_STRENGTH = Level(MAX_ITERATIONS)
 VARIED_OPENING = Level(MAX_ITERATIONS, candidates=4, error=30)
