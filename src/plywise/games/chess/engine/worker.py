@@ -9,7 +9,7 @@ from plywise.games.chess.engine.scores import MAX_PLY, MAX_STATIC_EVAL
 from plywise.games.chess.engine.syzygy.files import WdlTables
 from plywise.games.chess.engine.transposition import TranspositionTable
 from plywise.games.chess.evaluate import Evaluator
-from plywise.games.chess.evaluate.endings import FORCED_MATE
+from plywise.games.chess.evaluate.endings import FORCED_MATE, is_pawnless_with_lone_king
 from plywise.games.chess.rules import FIFTY_MOVES, Position, position_from
 from plywise.games.chess.rules.pieces import MAX_MOVES, NO_MOVE
 
@@ -127,7 +127,7 @@ class Worker(jit.Struct):
 
         A forced mate's is left alone, since both would drown the small steps that lead to it.
         """
-        if abs(static_eval) >= FORCED_MATE and _is_king_hunt(position):
+        if abs(static_eval) >= FORCED_MATE and is_pawnless_with_lone_king(position):
             self.at_ply(ply).correction = 0
             return static_eval
         scale = tuning.FIFTY_MOVE_SCALE
@@ -159,12 +159,6 @@ def set_game(worker: Worker, positions: jit.Array) -> None:
         for other in range(back % 2, count, 2):
             if other != back and keys[other] == keys[back]:
                 worker.repetition_keys[-back & STACK_SIZE - 1] = keys[back]
-
-
-def _is_king_hunt(position: Position) -> bool:
-    """Whether pieces alone stand against a lone king."""
-    fewest = min(jit.popcount(position.ours), jit.popcount(position.theirs))
-    return fewest == 1 and not position.pawns
 
 
 def has_moves(position: Position) -> bool:

@@ -33,6 +33,10 @@ _DECISIVE_LEAD = 350
 _QUEENSIDE = 0x0F0F0F0F0F0F0F0F
 
 
+def is_pawnless_with_lone_king(position: Position) -> bool:
+    return min(popcount(position.ours), popcount(position.theirs)) == 1 and not position.pawns
+
+
 def against_lone_king(position: Position, their_turn: int) -> int:
     """In centipawns, or UNKNOWN. A win is scored so that progress towards mate raises it."""
     king, lone = position.king, position.their_king

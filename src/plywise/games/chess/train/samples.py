@@ -11,6 +11,7 @@ import numpy as np
 
 from plywise import jit
 from plywise.games.chess.evaluate import Evaluator
+from plywise.games.chess.evaluate.endings import is_pawnless_with_lone_king
 from plywise.games.chess.evaluate.weights import ChessWeights
 from plywise.games.chess.rules import Position, position_from
 
@@ -57,8 +58,11 @@ def _expand(
             sample.board[2], sample.board[3] = position.middle, position.high
             sample.score = plies[first + ply].score
             sample.result = -game.result if ply % 2 else game.result
-            lone_king = min(jit.popcount(position.ours), jit.popcount(position.theirs)) == 1
-            if position.checkers() or position.is_noisy(move) or (lone_king and not position.pawns):
+            if (
+                position.checkers()
+                or position.is_noisy(move)
+                or is_pawnless_with_lone_king(position)
+            ):
                 sample.target = -1
             position = position.play(move)
         done += game.plies
