@@ -135,6 +135,27 @@ def test_a_few_new_games_do_not_undo_what_many_taught(replay):
         NetworkModel(first, 4, np.random.default_rng(1))
 
 
+def test_retraining_shrugs_off_blunders_that_move_a_refined_network(replay):
+    first = weights.classical()._replace(network=fitted(weights.classical(), 8, replay).export())
+
+    class Blunders(Replay):
+        """The evaluation is right, but one time in five the opponent throws the game away."""
+
+        def batches(self, epochs):
+            for batch, done in super().batches(epochs):
+                right = samples.expectations(samples.static_scores(Evaluator.of(first), batch))
+                batch["target"] = np.where(self.random.random(len(batch)) < 0.2, 1, right)
+                yield batch, done
+
+    def optimism(games):
+        network = fitted(first._replace(games=games), 8, Blunders(*replay)).export()
+        return np.mean(
+            scores(first._replace(network=network), replay)[1] - scores(first, replay)[1]
+        )
+
+    assert 0 < optimism(len(replay.games) - 1) < optimism(len(replay.games)) / 2
+
+
 def test_refitted_terms_do_not_learn_again_what_the_network_adds(replay):
     hidden = np.zeros((nnue.FEATURES + 1, 1), np.int16)
     bonus = nnue.NetworkWeights(hidden, np.array([[0, 0], [0, 0], [127, 127]], np.int16))

@@ -6,6 +6,8 @@ change for one square also reaches the same piece on the squares nearby and, les
 others. Without that sharing a small run learns mostly noise.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from plywise import jit
@@ -21,16 +23,29 @@ from plywise.games.chess.evaluate.nnue import (
 from plywise.games.chess.evaluate.terms import GROUPS
 from plywise.games.chess.evaluate.weights import ChessWeights
 from plywise.games.chess.rules import Position
-from plywise.games.chess.train.replay import BATCH, Replay
+from plywise.games.chess.train.replay import Replay
 from plywise.games.chess.train.samples import expectations, position_of
 from plywise.jit import lowest, without_lowest
 from plywise.learning.network import END, Network, Sparse
 from plywise.learning.optimiser import Optimiser
 
-EPOCHS, RATE = 6, 0.003
-REFINING_EPOCHS, REFINING_RATE = 3, 0.0007
+
+class Schedule(NamedTuple):
+    epochs: int
+    rate: float
+    decay_a_game: float = 0.0
+    """Added to DECAY for each game that the initial network has learnt from."""
+    huber_delta: float = 1.0
+    """A larger error in the expected score pulls no harder. At 1 the loss is the squared error."""
+
+
+FIRST_FIT = Schedule(6, 0.003)
+REFINING = Schedule(3, 0.0007, decay_a_game=0.055)
 """For a network that has been fitted before."""
-DECAY, DECAY_A_GAME = 220, 0.055
+RETRAINING = Schedule(4, 0.003, huber_delta=0.06)
+"""For one whose games are fewer than the run's. Its large errors are mostly the blunders of short
+searches, which no evaluation can foresee."""
+DECAY = 220
 """Weight decay times the steps of an epoch, so that it is strong while samples are few."""
 NEW_UNIT_BIAS, NEW_UNIT_SPREAD = 0.3, 0.03
 SHARING_RADIUS, SQUARE_RATE = 1.2, 0.6
@@ -107,9 +122,9 @@ class NetworkModel:
         old = initial.network.units if initial.network else 0
         if units < old:
             raise InputError(f"hidden must be at least {old}, as in the initial network, or 0")
-        self._recall = DECAY_A_GAME * initial.games if old else 0
-        self._epochs, self._rate = (REFINING_EPOCHS, REFINING_RATE) if old else (EPOCHS, RATE)
-        self._freedom = np.where(np.arange(units) < old, 1, RATE / self._rate).astype("f4")
+        self._initial = initial
+        boost = FIRST_FIT.rate / REFINING.rate if old else 1
+        self._freedom = np.where(np.arange(units) < old, 1, boost).astype("f4")
         """New units have all to learn, so their changes count for more."""
         hidden, output = (
             np.zeros((nnue.FEATURES + 1, units), "f4"),
@@ -137,21 +152,27 @@ class NetworkModel:
         ]
         return Network(matrices, "squared_clipped_relu")
 
+    def schedule(self, replay: Replay) -> Schedule:
+        if not self._initial.network:
+            return FIRST_FIT
+        return RETRAINING if len(replay.games) > self._initial.games else REFINING
+
     def fit(self, replay: Replay, classical: jit.Array) -> None:
         evaluator = Evaluator.of(ChessWeights(classical))
-        steps = len(replay.plies) / BATCH
-        decay = DECAY / max(steps, 10) + self._recall / steps
-        self.optimiser.weight_decay = min(decay, 1 / self._rate)  # More would overshoot.
-        for batch, done in replay.batches(self._epochs):
+        epochs, rate, decay_a_game, delta = self.schedule(replay)
+        steps = len(replay.plies) / replay.batch_size
+        decay = DECAY / max(steps, 10) + decay_a_game * self._initial.games / steps
+        self.optimiser.weight_decay = min(decay, 1 / rate)  # More would overshoot.
+        for batch, done in replay.batches(epochs):
             network, (inputs, leads) = self.network(), described(evaluator, batch)
             layers = network.forward(inputs)
             shares = column_shares(inputs)
             corrections = nnue.OUTPUT_CENTIPAWNS * (layers[-1] * shares).sum(axis=1)
             expected = expectations(leads + corrections)
-            slope = (expected - batch["target"]) * expected * (1 - expected)
+            slope = (expected - batch["target"]).clip(-delta, delta) * expected * (1 - expected)
             hidden, output = network.backward(inputs, layers, slope[:, None] * shares)
             gradients = [_shared(_SHARING.T, hidden), output @ _COLUMNS.T]
-            self.optimiser.step(gradients, self._rate * (1 - done))
+            self.optimiser.step(gradients, rate * (1 - done))
 
     def export(self) -> NetworkWeights | None:
         layers = zip(self.network().matrices, _SCALES, strict=True)

@@ -9,7 +9,8 @@ from plywise import jit
 from plywise.games.chess.train.samples import expanded
 from plywise.learning.optimiser import batches
 
-BATCH = 2048
+LEAST_BATCH, MOST_STEPS = 2048, 8000
+"""A batch grows once an epoch would take more steps, which is faster and less noisy."""
 CHUNK_GAMES = 20_000
 """So many games are expanded at a time, which bounds the memory of a fit."""
 
@@ -21,6 +22,10 @@ class Replay(NamedTuple):
     """The λ of the targets."""
     random: np.random.Generator
 
+    @property
+    def batch_size(self) -> int:
+        return max(LEAST_BATCH, len(self.plies) // MOST_STEPS)
+
     def batches(self, epochs: int) -> Iterator[tuple[jit.Array, float]]:
         """Shuffled samples, each batch with the share of the fit that is already done."""
         count = len(self.games)
@@ -28,5 +33,5 @@ class Replay(NamedTuple):
         for epoch in range(epochs):
             for chunk, chosen in enumerate(np.array_split(self.random.permutation(count), chunks)):
                 samples = expanded(self.games, self.plies, chosen, self.decay)
-                for indexes, done in batches(len(samples), BATCH, 1, self.random):
+                for indexes, done in batches(len(samples), self.batch_size, 1, self.random):
                     yield samples.take(indexes), (epoch + (chunk + done) / chunks) / epochs
