@@ -135,7 +135,8 @@ def test_a_few_new_games_do_not_undo_what_many_taught(replay):
         NetworkModel(first, 4, np.random.default_rng(1))
 
 
-def test_retraining_shrugs_off_blunders_that_move_a_refined_network(replay):
+def test_retraining_shrugs_off_blunders_that_move_a_refined_network(replay, monkeypatch):
+    monkeypatch.setattr("plywise.games.chess.train.network.LEAST_RETRAINING_GAMES", 1)
     first = weights.classical()._replace(network=fitted(weights.classical(), 8, replay).export())
 
     class Blunders(Replay):

@@ -45,6 +45,8 @@ REFINING = Schedule(3, 0.0007, decay_a_game=0.055)
 RETRAINING = Schedule(4, 0.003, huber_delta=0.06)
 """For one whose games are fewer than the run's. Its large errors are mostly the blunders of short
 searches, which no evaluation can foresee."""
+LEAST_RETRAINING_GAMES = 250_000
+"""A small run gains nothing by retraining."""
 DECAY = 220
 """Weight decay times the steps of an epoch, so that it is strong while samples are few."""
 NEW_UNIT_BIAS, NEW_UNIT_SPREAD = 0.3, 0.03
@@ -155,7 +157,8 @@ class NetworkModel:
     def schedule(self, replay: Replay) -> Schedule:
         if not self._initial.network:
             return FIRST_FIT
-        return RETRAINING if len(replay.games) > self._initial.games else REFINING
+        enough = max(self._initial.games + 1, LEAST_RETRAINING_GAMES)
+        return RETRAINING if len(replay.games) >= enough else REFINING
 
     def fit(self, replay: Replay, classical: jit.Array) -> None:
         evaluator = Evaluator.of(ChessWeights(classical))
